@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+
+#include "base/numbers.h"
+#include "ct/kernel.h"
+#include "ct/secret.h"
+
+namespace otro::ct {
+
+// Positions in the widest vector. Kernels may run on to the next multiple of it.
+constexpr size_t kVectorBytes = 64;
+
+// Unlike memcpy, whose instructions are not ours to check. Touches exactly `size` bytes.
+struct Copy {
+  const void* from;
+  void* to;
+  size_t size;
+  OTRO_DECLARE_KERNEL;
+};
+
+template <class T>
+void copy(const T* from, size_t count, T* to) {
+  run(Copy{from, to, count * sizeof(T)});
+}
+
+inline void wipe(void* data, size_t size) { explicit_bzero(data, size); }
+
+// A secret array of public size: zero at first, and wiped on release. It has zeros on both sides,
+// so that kernels can look behind, look ahead and finish a vector with no edge cases.
+template <class T>
+class Buffer {
+ public:
+  static constexpr size_t kMarginBytes = 1024;
+
+  explicit Buffer(size_t size) : size_(size), storage_(allocate(size)) {}
+
+  size_t size() const { return size_; }
+  T* data() { return reinterpret_cast<T*>(storage_.get() + kMarginBytes); }
+  const T* data() const { return reinterpret_cast<const T*>(storage_.get() + kMarginBytes); }
+  T& operator[](size_t i) { return data()[i]; }
+  const T& operator[](size_t i) const { return data()[i]; }
+
+  // Restores the zeros after the end, where a kernel ran on with something else.
+  void clear_overrun() { wipe(data() + size_, kVectorBytes * sizeof(T)); }
+
+  // Keeps the first items; any new ones are zero.
+  void resize(size_t size) {
+    if (size < size_) {
+      wipe(data() + size, (size_ - size) * sizeof(T));
+    } else if (bytes_for(size) > storage_.get_deleter().bytes) {
+      Buffer larger(size);
+      copy(data(), size_, larger.data());
+      storage_ = std::move(larger.storage_);
+    }
+    size_ = size;
+  }
+
+ private:
+  struct Release {
+    void operator()(std::byte* storage) const {
+      wipe(storage, bytes);
+      operator delete (storage, std::align_val_t{kVectorBytes});
+    }
+    size_t bytes;
+  };
+  using Storage = std::unique_ptr<std::byte, Release>;
+
+  static size_t bytes_for(size_t size) {
+    return round_up(size * sizeof(T), kMarginBytes) + 2 * kMarginBytes;
+  }
+  static Storage allocate(size_t size) {
+    const size_t bytes = bytes_for(size);
+    void* storage = std::memset(operator new (bytes, std::align_val_t{kVectorBytes}), 0, bytes);
+    return Storage(static_cast<std::byte*>(storage), Release{bytes});
+  }
+
+  size_t size_;
+  Storage storage_;
+};
+
+using Words = Buffer<Word>;
+using Bytes = Buffer<Byte>;
+
+}  // namespace otro::ct

@@ -1,0 +1,58 @@
+// Moves items by secret distances, in O(n log n). A zero is a hole; anything else is an item.
+//
+// Items keep their order, so shifting them all by one bit of their distances at a time never puts
+// two in one place.
+#pragma once
+
+#include "ct/buffer.h"
+
+namespace otro::ct {
+
+struct Compact {
+  Word* items;
+  Word* distances;
+  size_t size;
+  Word* count;
+  OTRO_DECLARE_KERNEL;
+};
+
+struct Spread {
+  Word* items;
+  Word* widths;  // Becomes the distances.
+  size_t size;
+  OTRO_DECLARE_KERNEL;
+};
+
+// Closes the holes, and returns the number of items.
+inline Word compact(Words& items) {
+  Words distances(items.size());
+  Word count;
+  run(Compact{items.data(), distances.data(), items.size(), &count});
+  return count;
+}
+
+// Moves each item to the sum of the widths before it, in a buffer of size `capacity`; an item that
+// lands past the end is lost. The items must be compact, and each at least 1 wide.
+inline void spread(Words& items, Words widths, size_t capacity) {
+  items.resize(capacity);
+  widths.resize(capacity);
+  run(Spread{items.data(), widths.data(), capacity});
+}
+
+// The sum of the values, each below 2^31, or kSumLimit if it is more.
+constexpr uint32_t kSumLimit = 0x7FFFFFFF;
+
+struct Sum {
+  const Word* values;
+  size_t size;
+  Word* total;
+  OTRO_DECLARE_KERNEL;
+};
+
+inline Word sum(const Words& values) {
+  Word total;
+  run(Sum{values.data(), values.size(), &total});
+  return total;
+}
+
+}  // namespace otro::ct

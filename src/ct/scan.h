@@ -1,0 +1,102 @@
+// Reads a whole Table for a few vectors of secret indices at once.
+#pragma once
+
+#include "ct/permute.h"
+#include "ct/table.h"
+
+namespace otro::ct {
+inline namespace HWY_NAMESPACE {
+
+// A row number must fit in a byte and leave a value that matches no row.
+constexpr size_t kPageEntries = 128 * kRowEntries;
+
+// An index of up to 22 bits, as page * kPageEntries + row * kRowEntries + column.
+struct Index {
+  V8 page;
+  V8 row;
+  V8 column;
+};
+
+OTRO_INLINE Index index_from_planes(V8 low, V8 middle, V8 high) {
+  return {hn::ShiftLeft<2>(high) | hn::ShiftRight<6>(middle),
+          ((middle + middle) | hn::ShiftRight<7>(low)) & splat8(0x7F), low & splat8(0x7F)};
+}
+
+// Offers the results the entries of one page.
+template <size_t kWays, size_t kPlanes>
+OTRO_INLINE void scan_page(TableView page, const V8 (&rows)[kWays], const V8 (&columns)[kWays],
+                           V8 (&results)[kWays][kPlanes]) {
+  V8 row = splat8(0);
+  for (size_t first = 0; first < page.entries; first += kRowEntries) {
+    OTRO_UNROLL
+    for (size_t part = 0; part < kRowEntries / kPartEntries; ++part) {
+      if (first + part * kPartEntries >= page.entries) break;
+      Selector selectors[kWays];
+      OTRO_UNROLL
+      for (size_t way = 0; way < kWays; ++way) {
+        selectors[way] = select_part(rows[way] == row, columns[way], part);
+      }
+      OTRO_UNROLL
+      for (size_t plane = 0; plane < kPlanes; ++plane) {
+        const Part entries =
+            load_part(page.rows + first * kPlanes + plane * kRowEntries + part * kPartEntries);
+        OTRO_UNROLL
+        for (size_t way = 0; way < kWays; ++way) {
+          results[way][plane] = pick(results[way][plane], selectors[way], entries);
+        }
+      }
+    }
+    row = row + splat8(1);
+  }
+}
+
+template <size_t kWays, size_t kPlanes>
+OTRO_INLINE void scan_table(TableView table, const Index (&indices)[kWays],
+                            V8 (&results)[kWays][kPlanes]) {
+  V8 rows[kWays];
+  V8 columns[kWays];
+  OTRO_UNROLL
+  for (size_t way = 0; way < kWays; ++way) {
+    columns[way] = indices[way].column;
+    OTRO_UNROLL
+    for (V8& result : results[way]) result = unpicked(columns[way]);
+  }
+  for (size_t first = 0; first < table.entries; first += kPageEntries) {
+    OTRO_UNROLL
+    for (size_t way = 0; way < kWays; ++way) {
+      const Mask8 in_page = indices[way].page == splat8(first / kPageEntries);
+      rows[way] = select(in_page, indices[way].row, splat8(0xFF));
+    }
+    const size_t entries = HWY_MIN(table.entries - first, kPageEntries);
+    scan_page({table.rows + first * kPlanes, entries}, rows, columns, results);
+  }
+}
+
+// One row of one plane, which may itself be secret. Columns from `entries` on give any value.
+OTRO_INLINE V8 permute_row(const Byte* row, V8 column, size_t entries = kRowEntries) {
+  const V8 rows[] = {splat8(0)};
+  const V8 columns[] = {column};
+  V8 results[1][1] = {{unpicked(column)}};
+  scan_page({&row->raw, HWY_MIN(entries, kRowEntries)}, rows, columns, results);
+  return results[0][0];
+}
+
+template <size_t kCount>
+struct Ways {};
+
+// Covers `count` positions by calls of step(Ways<n>, first), each for n vectors of bytes.
+template <class Step>
+OTRO_INLINE void in_scan_groups(size_t count, Step step) {
+  size_t first = 0;
+  for (; first + (kScanWays - 1) * kLanes8 < count; first += kScanWays * kLanes8) {
+    step(Ways<kScanWays>(), first);
+  }
+  if (kScanWays > 2 && first + kLanes8 < count) {
+    step(Ways<2>(), first);
+    first += 2 * kLanes8;
+  }
+  if (first < count) step(Ways<1>(), first);
+}
+
+}  // namespace HWY_NAMESPACE
+}  // namespace otro::ct

@@ -1,0 +1,58 @@
+#include "ct/table.h"
+
+#include <bit>
+#include <functional>
+#include <numeric>
+#include <vector>
+
+#include "ct/declassify.h"
+
+namespace otro::ct {
+namespace {
+
+size_t byte_offset(size_t entry, size_t plane, size_t planes) {
+  return (entry / kRowEntries * planes + plane) * kRowEntries + entry % kRowEntries;
+}
+
+size_t planes_needed(std::span<const uint32_t> values) {
+  const uint32_t bits = std::accumulate(values.begin(), values.end(), 1U, std::bit_or());
+  return divide_up(std::bit_width(bits), 8);
+}
+
+}  // namespace
+
+Table::Table(std::span<const uint64_t> values, size_t plane_count)
+    : entries(static_cast<uint32_t>(values.size())), planes(static_cast<uint8_t>(plane_count)) {
+  std::vector<uint8_t> laid_out(round_up(entries, kRowEntries) * planes);
+  for (size_t entry = 0; entry < entries; ++entry) {
+    for (size_t plane = 0; plane < planes; ++plane) {
+      laid_out[byte_offset(entry, plane, planes)] =
+          static_cast<uint8_t>(values[entry] >> 8 * plane);
+    }
+  }
+  bytes = Array(std::move(laid_out));
+}
+
+Table::Table(std::span<const uint32_t> values)
+    : Table(std::vector<uint64_t>(values.begin(), values.end()), planes_needed(values)) {}
+
+bool Table::is_sound() const {
+  return planes >= 1 && bytes.size() == round_up(entries, kRowEntries) * planes;
+}
+
+void gather(const Table& table, const Word* indices, size_t count, Word* values) {
+  run(Gather{table.view(), table.planes, indices, values, count});
+}
+
+void gather_unprotected(const Table& table, const Word* indices, size_t count, Word* values) {
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t index = declassify(indices[i], Reason::kUnprotected);
+    uint32_t value = 0;
+    for (size_t plane = table.planes; index < table.entries && plane-- > 0;) {
+      value = value << 8 | table.bytes[byte_offset(index, plane, table.planes)];
+    }
+    values[i] = value;
+  }
+}
+
+}  // namespace otro::ct

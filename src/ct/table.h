@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/array.h"
+#include "ct/buffer.h"
+
+namespace otro::ct {
+
+// Entries that one wide permute reaches on AVX-512. Every instruction set uses the same layout.
+constexpr size_t kRowEntries = 128;
+
+struct TableView {
+  const uint8_t* rows;
+  size_t entries;
+};
+
+// A public array that secrets may index, because every look-up reads all of it.
+// Each row holds byte 0 of its entries, then byte 1, and so on: one plane for each byte.
+struct Table {
+  Table() = default;
+  Table(std::span<const uint64_t> values, size_t plane_count);
+  // With as few planes as the values need.
+  explicit Table(std::span<const uint32_t> values);
+
+  TableView view() const { return {bytes.data(), entries}; }
+
+  void fields(auto& archive) { archive(bytes, entries, planes); }
+  bool is_sound() const;
+
+  Array<uint8_t> bytes;
+  uint32_t entries = 0;
+  uint8_t planes = 1;
+};
+
+// values[i] = table[indices[i]], for up to four planes. An index past the end gives an arbitrary
+// value. Runs on to a multiple of kVectorBytes items, and may work in place.
+struct Gather {
+  TableView table;
+  size_t planes;
+  const Word* indices;
+  Word* values;
+  size_t count;
+  OTRO_DECLARE_KERNEL;
+};
+
+void gather(const Table& table, const Word* indices, size_t count, Word* values);
+
+// The same result by direct indexing, which shows the host every index. For the plain engine.
+void gather_unprotected(const Table& table, const Word* indices, size_t count, Word* values);
+
+}  // namespace otro::ct
