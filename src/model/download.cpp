@@ -1,0 +1,84 @@
+#include "model/download.h"
+
+#include "base/fail.h"
+
+#ifdef OTRO_HAS_CURL
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+
+namespace otro::model {
+namespace {
+
+constexpr size_t kMaxBodyBytes = size_t{1} << 30;
+constexpr long kPatienceSeconds = 20;
+
+size_t on_body(char* data, size_t /*one*/, size_t size, std::string* body) {
+  if (body->size() + size > kMaxBodyBytes) return 0;
+  body->append(data, size);
+  return size;
+}
+
+size_t on_header(char* data, size_t /*one*/, size_t size, Response* response) {
+  std::istringstream line(std::string(data, size));
+  std::string name;
+  std::getline(line, name, ':');
+  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  line >> response->headers[name];
+  return size;
+}
+
+int on_progress(const Progress* progress, curl_off_t total, curl_off_t done, curl_off_t /*upload*/,
+                curl_off_t /*uploaded*/) {
+  if (done > 0) (*progress)(static_cast<size_t>(done), static_cast<size_t>(total));
+  return 0;
+}
+
+}  // namespace
+
+Response download(const std::string& url, const std::string& token, const Progress& progress) {
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  const auto set = [&](CURLoption option, auto value) {
+    curl_easy_setopt(curl.get(), option, value);
+  };
+  Response response;
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_USERAGENT, "otro/" OTRO_VERSION);
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, 10L);
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, kPatienceSeconds);
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_LOW_SPEED_TIME, kPatienceSeconds);
+  set(CURLOPT_WRITEFUNCTION, on_body);
+  set(CURLOPT_WRITEDATA, &response.body);
+  set(CURLOPT_HEADERFUNCTION, on_header);
+  set(CURLOPT_HEADERDATA, &response);
+  set(CURLOPT_NOPROGRESS, progress ? 0L : 1L);
+  set(CURLOPT_XFERINFOFUNCTION, on_progress);
+  set(CURLOPT_XFERINFODATA, &progress);
+  if (!token.empty()) {
+    set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    set(CURLOPT_XOAUTH2_BEARER, token.c_str());
+  }
+  if (const CURLcode code = curl_easy_perform(curl.get()); code != CURLE_OK) {
+    fail("no such file, and the download from the Hub failed: ", curl_easy_strerror(code));
+  }
+  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &response.status);
+  return response;
+}
+
+}  // namespace otro::model
+
+#else
+
+otro::model::Response otro::model::download(const std::string& /*url*/,
+                                            const std::string& /*token*/,
+                                            const Progress& /*progress*/) {
+  fail("no such file, and not in the Hub cache, and this otro was built without libcurl");
+}
+
+#endif

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/public_text.h"
+
+namespace otro::model {
+
+// A JSON value that knows its key, so that its errors can name it.
+class Json {
+ public:
+  Json(simdjson::dom::element element, std::string_view key) : element_(element), key_(key) {}
+
+  template <class T>
+  T as() const {
+    T value{};
+    if (element_.get(value) != simdjson::SUCCESS) fail(in_quotes(key_), " has the wrong type");
+    return value;
+  }
+
+  // Null counts as absent.
+  std::optional<Json> find(std::string_view key) const {
+    simdjson::dom::element member;
+    const auto error = as<simdjson::dom::object>().at_key(key).get(member);
+    if (error != simdjson::SUCCESS || member.is_null()) return std::nullopt;
+    return Json(member, key);
+  }
+
+  Json operator[](std::string_view key) const {
+    const auto member = find(key);
+    if (!member) fail(in_quotes(key_), " has no ", in_quotes(key));
+    return *member;
+  }
+
+  template <class T>
+  T get(std::string_view key, T otherwise) const {
+    const auto member = find(key);
+    return member ? member->as<T>() : otherwise;
+  }
+
+  std::string text() const { return std::string(as<std::string_view>()); }
+
+  std::vector<Json> items() const {
+    std::vector<Json> items;
+    for (const auto item : as<simdjson::dom::array>()) items.emplace_back(item, key_);
+    return items;
+  }
+
+ private:
+  simdjson::dom::element element_;
+  std::string_view key_;
+};
+
+}  // namespace otro::model
