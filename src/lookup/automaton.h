@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ct/table.h"
+
+namespace otro::lookup {
+
+// A finite automaton over secret symbols, at a fixed cost a step. State 0 is the start.
+//
+// Each transition is a byte: the next state, and one spare bit for the automaton's own use.
+class Automaton {
+ public:
+  static constexpr uint32_t kMaxStates = 128;
+  static constexpr uint32_t kStateMask = kMaxStates - 1;
+  static constexpr uint32_t kSpareBit = kMaxStates;
+  // Set on a symbol, takes that step from state 0.
+  static constexpr uint32_t kRestart = 1 << 8;
+
+  Automaton() = default;
+  // transitions[symbol][state], for up to 256 symbols.
+  explicit Automaton(const std::vector<std::vector<uint8_t>>& transitions);
+
+  // Each replaces every symbol by the transition taken there.
+  void run_forward(ct::Words& symbols) const;
+  void run_backward(ct::Words& symbols) const;
+
+  void fields(auto& archive) { archive(table_, state_bits_); }
+  bool is_sound() const { return table_.planes == 1 && state_bits_ <= 7; }
+
+ private:
+  ct::Table table_;  // At symbol << state_bits_ | state.
+  uint8_t state_bits_ = 0;
+};
+
+struct RunAutomaton {
+  ct::TableView table;
+  unsigned state_bits;
+  ct::Word* first;
+  ptrdiff_t direction;
+  size_t count;
+  OTRO_DECLARE_KERNEL;
+};
+
+}  // namespace otro::lookup
