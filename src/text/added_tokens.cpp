@@ -1,0 +1,81 @@
+#include "text/added_tokens.h"
+
+#include <tsl/robin_set.h>
+
+#include "base/fail.h"
+#include "base/public_text.h"
+#include "text/cells.h"
+#include "text/character_set.h"
+#include "text/utf8.h"
+
+namespace otro::text {
+namespace {
+
+using model::AddedToken;
+
+uint32_t value_of(const AddedToken& token) {
+  return token.id | (token.special ? AddedTokens::kSpecial : 0) |
+         (token.single_word ? AddedTokens::kSingleWord : 0) |
+         (token.lstrip ? AddedTokens::kStripsLeft : 0) |
+         (token.rstrip ? AddedTokens::kStripsRight : 0);
+}
+
+lookup::CandidateTables reversed_tables(std::span<const AddedToken> tokens) {
+  std::vector<std::string> texts;
+  texts.reserve(tokens.size());  // The patterns point into these.
+  std::vector<lookup::Pattern> patterns;
+  tsl::robin_set<std::string_view> seen;
+  for (const AddedToken& token : tokens) {
+    if (token.content.size() > lookup::kMaxPatternBytes) {
+      refuse("an added token of over ", lookup::kMaxPatternBytes, " bytes");
+    }
+    if (token.content.empty() || !seen.insert(token.content).second) {
+      refuse("an added token that normalizes to nothing, or like another,");
+    }
+    texts.emplace_back(token.content.rbegin(), token.content.rend());
+    patterns.push_back(lookup::pattern_for(texts.back(), value_of(token)));
+  }
+  return lookup::CandidateTables(std::move(patterns));
+}
+
+// `tokenizers` loses such a token, or panics, where another token has swallowed it.
+void refuse_swallowed_tokens(std::span<const AddedToken> tokens, const CharacterSet& space) {
+  if (std::ranges::none_of(tokens, &AddedToken::rstrip)) return;
+  const auto is_space = [&](char32_t point) { return space.contains(point); };
+  for (const AddedToken& token : tokens) {
+    if (token.lstrip && std::ranges::all_of(to_code_points(token.content), is_space)) {
+      refuse("lstrip on an added token of whitespace, beside tokens with rstrip,");
+    }
+  }
+}
+
+}  // namespace
+
+AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marker)
+    : reversed_(reversed_tables(tokens)) {
+  const auto set_named = [&](std::string_view name) {
+    const CharacterSet set = CharacterSet::named(name);
+    return space_is_marker ? set.with_space_as_marker() : set;
+  };
+  std::vector<uint32_t> kinds;
+  if (std::ranges::any_of(tokens, &AddedToken::lstrip) ||
+      std::ranges::any_of(tokens, &AddedToken::rstrip)) {
+    refuse_swallowed_tokens(tokens, set_named("token space"));
+    set_named("token space").mark(kinds, kSpace);
+  }
+  if (std::ranges::any_of(tokens, &AddedToken::single_word)) {
+    set_named("token word").mark(kinds, kWord);
+  }
+  if (!kinds.empty()) kinds_.emplace(std::move(kinds));
+}
+
+void AddedTokens::apply(Cells& cells, const RunOptions& options) const {
+  lookup::LongestMatches matches(reversed_, to_reversed_piece_text(cells));
+  ct::Words kinds = kinds_ ? decode_utf8(cells) : ct::Words(cells.size());
+  if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data());
+  ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(),
+                          options.split_special});
+  cut_at_gaps(cells);
+}
+
+}  // namespace otro::text

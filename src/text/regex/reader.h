@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "text/character_set.h"
+
+namespace otro::text::regex {
+
+// A cursor in a pattern, which reads what stands for one character: a literal, escape or class.
+class Reader {
+ public:
+  explicit Reader(std::string_view pattern) : rest_(pattern) {}
+
+  std::string_view rest() const { return rest_; }
+  bool next_is_one_of(std::string_view characters) const;
+  bool skip(std::string_view expected);
+  void expect(std::string_view expected);
+  std::optional<size_t> number(int base, size_t max_digits);
+  CharacterSet character_set(bool ignore_case);
+
+  // Names the feature, and quotes the pattern from here.
+  [[noreturn]] void refuse_here(std::string_view feature) const;
+
+ private:
+  char32_t any_character();
+  char32_t literal();
+  std::optional<CharacterSet> named_set(bool in_class);
+  CharacterSet bracketed(bool ignore_case);
+  CharacterSet in_both_cases(const CharacterSet& set) const;
+
+  std::string_view rest_;
+};
+
+}  // namespace otro::text::regex
