@@ -1,0 +1,71 @@
+// Ids to text, with a trace that depends on the number of ids and the capacity alone.
+//
+// The text's length is public but the raw bytes' is not: repairing UTF-8 and stripping change it.
+// So the length is found first, from each token's outline: its bytes with every well-formed run cut
+// to one byte. Outlines are short and few, and go through the same repair.
+#pragma once
+
+#include <span>
+
+#include "decode/rules.h"
+#include "decode/speller.h"
+
+namespace otro::decode {
+
+struct RunOptions {
+  bool skip_special = false;
+  bool refuse_unknown = false;
+  Reader read = ct::gather;
+};
+
+// What a stream carries from one token to the next.
+struct StreamState {
+  static constexpr size_t kHeldBytes = 3;
+  ct::Word held[kHeldBytes];  // The cells of an unfinished character.
+  ct::Mask has_token;
+  ct::Mask has_text;
+};
+
+class Decoder {
+ public:
+  // The ids that give text, and how long that text is.
+  struct Selection {
+    ct::Words ids;
+    ct::Word length;
+  };
+
+  Decoder() = default;
+  explicit Decoder(const Rules& rules);
+
+  Selection select(const ct::Word* ids, size_t count, const RunOptions& options) const;
+  // Writes `capacity` bytes: the text and then zeros, or anything if the text is longer.
+  void write(Selection selection, ct::Byte* text, size_t capacity, Reader read) const;
+
+  size_t frame_size() const { return frame_size_; }
+  // Writes a frame and returns the length of its text. With no id, it ends the stream.
+  ct::Word step(StreamState& state, const ct::Word* id, ct::Byte* frame,
+                const RunOptions& options) const;
+
+  void fields(auto& archive) {
+    archive(texts_, outline_of_, outlines_, facts_, stripped_byte_, has_fallback_, frame_size_);
+  }
+  bool is_sound() const { return frame_size_ <= 1 << 16 && outline_of_.entries >= 2; }
+
+ private:
+  struct Choice;
+
+  Choice choose(const ct::Word* ids, size_t count, const RunOptions& options) const;
+  text::Cells to_characters(text::Cells bytes, size_t most_bytes) const;
+  void strip(text::Cells& characters, ct::Mask* has_text) const;
+
+  // After the vocabulary come two more ids: one for any unknown id, and one for padding.
+  Speller texts_;
+  ct::Table outline_of_;
+  Speller outlines_;
+  ct::Table facts_;  // By outline.
+  std::optional<uint8_t> stripped_byte_;
+  bool has_fallback_ = false;
+  uint32_t frame_size_ = 0;
+};
+
+}  // namespace otro::decode

@@ -1,0 +1,67 @@
+#include "ct/compact.h"
+#include "decode/kernels.h"
+#include "text/utf8.h"
+
+namespace otro::decode {
+
+using namespace ct;
+using namespace text;
+
+OTRO_KERNEL(BoundIds) {
+  for (size_t i = 0; i < size; ++i) {
+    bounded[i] = select(equal(ids[i], UINT32_MAX), padding_id, min(ids[i], padding_id - 1));
+  }
+}
+
+OTRO_KERNEL(DropSilentIds) {
+  Mask seen;
+  Word spaces = 0;
+  for (size_t i = 0; i < size; ++i) {
+    const Word fact = facts[i];
+    const Mask stays = equal(fact & (kIsToken | barred_flags), kIsToken);
+    ids[i] = select(stays, ids[i], padding_id);
+    outlines[i] = when(stays, outlines[i]);
+    facts[i] = when(stays, fact >> kCutBytesShift & kCountMask);
+    spaces = spaces | when(stays & ~seen, fact >> kFirstTokenSpacesShift & kCountMask);
+    seen = seen | stays;
+  }
+  *first_token_spaces = spaces;
+  *has_token = seen;
+}
+
+OTRO_KERNEL(AddUpLength) { *length = *outline_bytes + *cut_bytes - *first_token_spaces; }
+
+OTRO_KERNEL(SpoilFallbackRuns) {
+  Word fault = 0;
+  for (size_t i = 0; i < size; ++i) {
+    fault = when(has(bytes[i], kMarked), fault | (characters[i] & kFault));
+    bytes[i] = bytes[i] | fault;
+  }
+  Mask spoilt;
+  for (size_t i = size; i-- > 0;) {
+    spoilt = has(bytes[i], kMarked) & (spoilt | has(bytes[i], kFault));
+    characters[i] = select(spoilt, kText | kReplacementCharacter, characters[i]);
+  }
+}
+
+OTRO_KERNEL(StripFirst) {
+  const Word first = characters[0];
+  characters[0] = unless(~*has_text & equal(first & kPayload, stripped), first);
+  *has_text = *has_text | has(first, kText);
+}
+
+OTRO_KERNEL(HoldBack) {
+  Word held[StreamState::kHeldBytes] = {0, 0, 0};
+  for (uint32_t i = 0; i < size; ++i) {
+    const Word lead = bytes[i] & 0xFFU;
+    const Mask reaches_end = equal(i + (characters[i] >> kSpareShift & kSpareMask), *count);
+    const Mask waits = has(characters[i], kFault) & reaches_end & (lead >= 0xC2U) & (lead <= 0xF4U);
+    characters[i] = unless(waits, characters[i]);
+    for (size_t k = 0; k < StreamState::kHeldBytes; ++k)
+      held[k] = held[k] | when(waits, bytes[i + k]);
+  }
+  for (size_t k = 0; k < StreamState::kHeldBytes; ++k) state->held[k] = held[k];
+  state->has_token = state->has_token | *step_has_token;
+}
+
+}  // namespace otro::decode

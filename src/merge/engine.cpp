@@ -1,0 +1,84 @@
+#include "merge/engine.h"
+
+#include "ct/compact.h"
+#include "lookup/longest_match.h"
+#include "merge/merge_loop.h"
+#include "text/cells.h"
+#include "text/utf8.h"
+
+namespace otro::merge {
+
+using namespace ct;
+using namespace text;
+
+namespace {
+constexpr size_t kBatch = 4096;
+}
+
+Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
+    : byte_level_(vocabulary.byte_level), byte_ids_(vocabulary.byte_ids) {
+  std::vector<oram::Entry> entries;
+  std::vector<lookup::Pattern> whole_pieces;
+  entries.reserve(bpe.merges.size());
+  uint32_t rank = 0;
+  for (const auto& [left, right, id] : bpe.merges) entries.push_back({left, right, id, rank++});
+  for (uint32_t id = 0; id < vocabulary.tokens.size(); ++id) {
+    const model::Token& token = vocabulary.tokens[id];
+    if (token.origin == model::Token::Origin::kAtom) {
+      entries.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id, 0});
+    } else if (token.origin == model::Token::Origin::kWholePiece) {
+      whole_pieces.push_back(lookup::pattern_for(token.text, id));
+      whole_pieces.back().whole_piece_only = true;
+    }
+  }
+  entries_ = Array(std::move(entries));
+  if (!whole_pieces.empty()) whole_pieces_.emplace(std::move(whole_pieces));
+}
+
+void Engine::take_whole_pieces(Cells& cells) const {
+  if (!whole_pieces_) return;
+  lookup::LongestMatches matches(*whole_pieces_, to_piece_text(cells));
+  Word left = 0;
+  for (size_t i = cells.size(); i-- > 0;) {
+    const Word length = matches.view().length(i);
+    cells[i] =
+        select(is_zero(length), when(is_zero(left), cells[i]), kToken | matches.view().value(i));
+    left = count_down(left | length);
+  }
+}
+
+// Gives each atom's first cell its id. The bytes of a character with no token each get their own.
+void Engine::find_atoms(Cells& cells, oram::Table& table) const {
+  const Cells characters = byte_level_ ? Cells(0) : decode_utf8(cells);
+  const Cells& keys = byte_level_ ? cells : characters;
+  Buffer<oram::LookUp> batch(std::min(cells.size(), kBatch));
+  Words fallbacks(batch.size());
+  Mask known;
+  for (size_t first = 0; first < cells.size(); first += kBatch) {
+    const size_t count = std::min(cells.size() - first, kBatch);
+    for (size_t i = 0; i < count; ++i) {
+      batch[i].left = oram::Entry::kAtom;
+      // model::kUnknownByte decodes as U+FFFD with kFault, and must miss.
+      batch[i].right = (keys[first + i] | when(has(keys[first + i], kFault), kPayload)) & kPayload;
+      fallbacks[i] = cells[first + i] & 0xFFU;
+    }
+    table.look_up({batch.data(), count});
+    gather(byte_ids_, fallbacks.data(), count, fallbacks.data());
+    for (size_t i = 0; i < count; ++i) {
+      const Word cell = cells[first + i];
+      const Mask same_atom = Mask::from_public(!byte_level_) & is_continuation(cell);
+      known = select(same_atom, known, ~equal(batch[i].rank, oram::LookUp::kMiss));
+      const Word atom = (cell & (kText | kCut)) | select(known, batch[i].id, fallbacks[i]);
+      cells[first + i] = select(has(cell, kText), unless(known & same_atom, atom), cell);
+    }
+  }
+}
+
+void Engine::find_tokens(Cells& cells, oram::Table& table) const {
+  take_whole_pieces(cells);
+  find_atoms(cells, table);
+  compact(cells);
+  merge_pieces(cells, table);
+}
+
+}  // namespace otro::merge
