@@ -1,0 +1,37 @@
+// Each command adds itself to the parser, and runs from its callback.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "base/file.h"
+#include "otro/tokenizer.h"
+
+namespace otro::cli {
+
+void add_encode(CLI::App& app);
+void add_decode(CLI::App& app);
+void add_compile(CLI::App& app);
+void add_info(CLI::App& app);
+
+// -t, and the options that go with it.
+class TokenizerChoice {
+ public:
+  void add_options(CLI::App& command);
+  Tokenizer load() const;
+  std::string name() const { return source_.empty() ? "built-in" : source_; }
+
+ private:
+  std::string source_;
+  LoadOptions options_;
+};
+
+void add_engine_option(CLI::App& command, Engine& engine);
+void add_limit_option(CLI::App& command, size_t& max_bytes);
+
+// "-" is standard input.
+File open_input(const std::string& path);
+std::string input_name(const std::string& path);
+constexpr const char* kOutputName = "standard output";
+
+}  // namespace otro::cli

@@ -1,0 +1,85 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/commands.h"
+
+namespace otro::cli {
+namespace {
+
+constexpr std::string_view kBuiltInTokenizer =
+#include "builtin_tokenizer.inc"
+    ;
+
+// Draws on a terminal only, and clears its line when it ends.
+class ProgressBar {
+ public:
+  ~ProgressBar() {
+    if (drawn_) std::cerr << "\r\033[K";
+  }
+
+  void operator()(size_t done, size_t total) {
+    constexpr size_t kWidth = 30;
+    if (isatty(STDERR_FILENO) == 0) return;
+    const size_t filled = total < done ? 0 : kWidth * done / total;
+    std::cerr << "\rotro: downloading [" << std::string(filled, '#')
+              << std::string(kWidth - filled, ' ') << "] " << done / 1024 << " KiB\033[K";
+    drawn_ = true;
+  }
+
+ private:
+  bool drawn_ = false;
+};
+
+}  // namespace
+
+void TokenizerChoice::add_options(CLI::App& command) {
+  command
+      .add_option("-t,--tokenizer", source_,
+                  "A tokenizer.json, a model folder, a compiled file or a Hub name")
+      ->envname("OTRO_TOKENIZER")
+      ->type_name("TOK")
+      ->check([](const std::string& source) { return source.empty() ? "it is empty" : ""; });
+  command.add_flag("--offline", options_.offline, "Never download");
+  command
+      .add_option("--expect-sha256", options_.expected_sha256,
+                  "Refuse a tokenizer file with another hash")
+      ->type_name("HEX")
+      ->check([](const std::string& hex) { return hex.size() == 64 ? "" : "it needs 64 digits"; });
+}
+
+Tokenizer TokenizerChoice::load() const {
+  if (source_.empty()) {
+    std::cerr << "otro: using the small built-in tokenizer; choose a model's with -t\n";
+    return Tokenizer::from_bytes(kBuiltInTokenizer, options_);
+  }
+  ProgressBar bar;
+  LoadOptions options = options_;
+  options.on_progress = std::ref(bar);
+  return Tokenizer::load(source_, options);
+}
+
+void add_engine_option(CLI::App& command, Engine& engine) {
+  const auto choose = [&engine](const std::string& name) {
+    engine = name == "plain" ? Engine::kPlain : Engine::kScan;
+  };
+  command
+      .add_option_function<std::string>(
+          "--engine", choose, "scan (the default) is oblivious; plain shows the host everything")
+      ->check(CLI::IsMember({"scan", "plain"}));
+}
+
+void add_limit_option(CLI::App& command, size_t& max_bytes) {
+  command.add_option("--max-bytes", max_bytes, "Refuse larger input (default 256MiB)")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->check(CLI::Range(size_t{0}, kHighestMaxBytes).description(""))
+      ->type_name("SIZE");
+}
+
+File open_input(const std::string& path) {
+  return path == "-" ? File::standard_input() : File::open(path);
+}
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+}  // namespace otro::cli

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <mutex>
+
+#include "decode/decoder.h"
+#include "merge/engine.h"
+#include "oram/plain_table.h"
+#include "scan/engine.h"
+#include "text/pipeline.h"
+
+namespace otro {
+
+// Made on first use, by whichever thread comes first.
+template <class T>
+class Lazy {
+ public:
+  template <class Make>
+  T& get(Make make) const {
+    std::call_once(once_, [&] { value_ = std::make_unique<T>(make()); });
+    return *value_;
+  }
+
+ private:
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<T> value_;
+};
+
+// All that running a tokenizer needs. Everything in it is public.
+struct Compiled {
+  // Raise this whenever the meaning or layout of anything in fields() changes.
+  static constexpr uint32_t kLayoutVersion = 1;
+
+  static std::shared_ptr<Compiled> from_json(Array<char> json);
+
+  oram::Table& plain_table() const;
+  // Decodes each id to its name in quotes, and a comma.
+  const decode::Decoder& name_decoder() const;
+
+  void fields(auto& archive) {
+    archive(id_count, merge_count, added_count, atoms, prefix_ids, suffix_ids, pipeline, scan,
+            merge, decoder);
+  }
+
+  Array<char> json;
+  std::string json_sha256;
+
+  uint32_t id_count = 0;
+  uint32_t merge_count = 0;
+  uint32_t added_count = 0;
+  std::string atoms;
+  std::vector<uint32_t> prefix_ids;
+  std::vector<uint32_t> suffix_ids;
+  text::Pipeline pipeline;
+  scan::Engine scan;
+  merge::Engine merge;
+  decode::Decoder decoder;
+
+ private:
+  Lazy<oram::PlainTable> plain_table_;
+  Lazy<decode::Decoder> name_decoder_;
+};
+
+}  // namespace otro

@@ -1,0 +1,55 @@
+// Times library calls for tools/benchmark.py. Each line of input is a command and a path, and each
+// line of output the seconds that one call took.
+
+#include <chrono>
+#include <iostream>
+#include <optional>
+
+#include "base/file.h"
+#include "otro/tokenizer.h"
+
+namespace {
+
+// Repeats a short call until the clock can be trusted.
+template <class Call>
+double seconds_for(Call call) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int calls = 1;; ++calls) {
+    call();
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    if (spent.count() > 0.005) return spent.count() / calls;
+  }
+}
+
+double time_on_text(const otro::Tokenizer& tokenizer, const std::string& command,
+                    std::string_view text) {
+  if (command == "encode") return seconds_for([&] { tokenizer.encode(text); });
+  if (command == "encode-plain") {
+    return seconds_for([&] { tokenizer.encode(text, {.engine = otro::Engine::kPlain}); });
+  }
+  const std::vector<uint32_t> ids = tokenizer.encode(text);
+  if (command == "decode") return seconds_for([&] { tokenizer.decode(ids); });
+  otro::DecodeStream stream = tokenizer.stream();
+  std::string frame(stream.frame_size(), '\0');
+  return seconds_for([&] {
+    for (const uint32_t id : ids) stream.push(id, frame);
+  });
+}
+
+}  // namespace
+
+int main() try {
+  std::optional<otro::Tokenizer> tokenizer;
+  for (std::string command, path; std::cin >> command >> std::ws && std::getline(std::cin, path);) {
+    if (command == "load" || !tokenizer) {
+      tokenizer.reset();
+      std::cout << seconds_for([&] { tokenizer = otro::Tokenizer::load(path); }) << std::endl;
+    } else {
+      const auto text = otro::File::open(path).map();
+      std::cout << time_on_text(*tokenizer, command, {text.data(), text.size()}) << std::endl;
+    }
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
