@@ -1,0 +1,10 @@
+add_executable(driver driver.cpp)
+target_link_libraries(driver PRIVATE otro_library)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+set(fixtures ${PROJECT_SOURCE_DIR}/../shared/data/fixtures.tar.xz)
+if(EXISTS ${fixtures} AND NOT EXISTS ${PROJECT_BINARY_DIR}/fixtures)
+  file(ARCHIVE_EXTRACT INPUT ${fixtures} DESTINATION ${PROJECT_BINARY_DIR}/fixtures)
+endif()

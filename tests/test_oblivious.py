@@ -1,0 +1,119 @@
+"""The release binary has no branch or address that depends on a secret."""
+
+import json
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import BUILD, IS_X86, PAPER_TOKENIZERS, ROOT
+from driver import DECODE_INTO, ENCODE_INTO, STREAM, Driver, Refusal, request
+from machine_code import faults_in, functions_outside_section, kernels_in
+
+LEAK_FOUND = 99
+MEMCHECK = [
+    "valgrind",
+    "--quiet",
+    f"--error-exitcode={LEAK_FOUND}",
+    # Without this, Valgrind drops a load whose result is unused.
+    "--vex-iropt-register-updates=allregs-at-each-insn",
+]
+PROMPT = (ROOT / "traces/mixed.txt").read_bytes()
+
+x86_only = pytest.mark.skipif(not IS_X86, reason="reads x86-64 machine code")
+
+
+def clean_output(otro, *arguments, input):
+    result = otro(*arguments, input=input, under=MEMCHECK)
+    assert (result.returncode, result.stderr.decode()) == (0, "")
+    assert result.stdout == otro(*arguments, input=input).stdout
+    return result.stdout
+
+
+@pytest.mark.parametrize("name", ["built-in", *PAPER_TOKENIZERS, "smollm2"])
+def test_scan_is_clean_from_read_to_write(otro, compiled, name):
+    tokenizer = ["-t", compiled(name)]
+    ids = clean_output(otro, "encode", *tokenizer, "--pad-to", 48, input=PROMPT)
+    assert clean_output(otro, "decode", *tokenizer, input=ids)
+    some_ids = json.dumps(json.loads(ids)[:6]).encode()
+    assert clean_output(otro, "decode", *tokenizer, "--stream", "--frames", input=some_ids)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "encode --format u32 --no-special",
+        "encode --format count --split-special",
+        "encode --format tokens",
+        "encode --pad-to 7 --pad-id 1",
+        "decode --format u32 --skip-special",
+        "decode --format u32 --stream",
+    ],
+)
+def test_every_option_is_clean(otro, compiled, command):
+    ids = struct.pack("<5I", 0, 300, 160, 1, 2**32 - 1)
+    given = b"\xef\xbb\xbf" + PROMPT * 8 if command.startswith("encode") else ids
+    assert clean_output(otro, *command.split(), "-t", compiled("built-in"), input=given)
+
+
+@pytest.mark.parametrize("command", ["encode", "decode"])
+def test_refusal_is_clean(otro, compiled, command):
+    given = b"ab\xffcd" if command == "encode" else b"[5, 70000]"
+    result = otro(command, "-t", compiled("built-in"), input=given, under=MEMCHECK)
+    assert result.returncode == 2 and result.stderr.count(b"\n") == 1
+
+
+@pytest.mark.parametrize("name", ["built-in", "qwen3", "phi-3"])
+def test_fixed_capacity_keeps_lengths_secret(compiled, name):
+    requests = [
+        request(ENCODE_INTO, PROMPT[:40].ljust(100), length=11, capacity=32),
+        request(DECODE_INTO, [300, 160, 2**32 - 1], capacity=64),
+        request(STREAM, [300, 160]),
+    ]
+    answers = Driver([*MEMCHECK, BUILD / "tests/driver"]).ask(compiled(name), requests)
+    assert not any(isinstance(answer, Refusal) for answer in answers)
+
+
+def test_other_components_are_clean(otro):
+    tokenizer = ["-t", ROOT / "tests/data/every_stage.json"]
+    ids = clean_output(otro, "encode", *tokenizer, input=PROMPT)
+    assert clean_output(otro, "decode", *tokenizer, input=ids)
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "site"),
+    [("encode", PROMPT, b"PlainTable::look_up"), ("decode", b"[300, 5]", b"gather_unprotected")],
+    ids=["encode", "decode"],
+)
+def test_plain_leaks(otro, compiled, command, given, site):
+    arguments = [command, "-t", compiled("built-in"), "--engine", "plain"]
+    result = otro(*arguments, input=given, under=MEMCHECK)
+    assert result.returncode == LEAK_FOUND and site in result.stderr
+
+
+@x86_only
+def test_kernels_have_no_forbidden_instruction():
+    kernels = kernels_in(BUILD / "otro")
+    written = sum(path.read_text().count("\nOTRO_KERNEL(") for path in ROOT.glob("src/**/*.cpp"))
+    assert len(kernels) == 2 * written
+    assert any("vpermi2b" in step for steps in kernels.values() for step in steps)
+    assert faults_in(kernels) == set()
+
+
+@x86_only
+def test_kernel_files_have_no_code_outside_the_section():
+    commands = json.loads((BUILD / "compile_commands.json").read_text())
+    objects = [
+        Path(entry["directory"], entry["command"].split(" -o ")[1].split()[0])
+        for entry in commands
+        if "OTRO_KERNEL_ISA" in entry["command"]
+    ]
+    assert objects
+    assert [function for path in objects for function in functions_outside_section(path)] == []
+
+
+@x86_only
+def test_planted_instructions_are_found(tmp_path):
+    subprocess.run(["as", ROOT / "tests/planted_faults.s", "-o", tmp_path / "o"], check=True)
+    kernels = kernels_in(tmp_path / "o")
+    assert {name for name, _ in faults_in(kernels)} == set(kernels) - {"clean"}

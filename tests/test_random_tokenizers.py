@@ -1,0 +1,76 @@
+"""Components and merge tables that no real tokenizer has, against the oracle."""
+
+import json
+import random
+
+import pytest
+import random_tokenizers as make
+from conftest import driver_for
+from driver import LOAD_BYTES, SKIP_SPECIAL, SPLIT_SPECIAL, Refusal, request
+from oracle import Cases
+from tokenizers import Tokenizer
+
+
+def components_cases(rng, spec, cases):
+    parts = (
+        make.LETTERS + [token["content"] for token in spec["added_tokens"]] + ["\U0001f600", "\t"]
+    )
+    texts = [""] + [make.word(rng, rng.choice([3, 10, 40]), parts) for _ in range(25)]
+    id_lists = cases.encode(texts)
+    cases.encode(texts, SPLIT_SPECIAL)
+    size = cases.oracle.get_vocab_size()
+    id_lists += [rng.choices(range(size + 2), k=rng.randint(1, 8)) for _ in range(15)]
+    cases.decode(id_lists)
+    cases.decode(id_lists, SKIP_SPECIAL)
+
+
+def merges_cases(rng, spec, cases):
+    tokens = list(spec["model"]["vocab"])
+    cases.encode([make.word(rng, 8, tokens) for _ in range(30)])
+
+
+def compare(driver, make_spec, add_cases, seeds):
+    """Returns the share of the tokenizers that otro took."""
+    requests, checks = [], []
+    for seed in seeds:
+        rng = random.Random(seed)
+        spec = make_spec(rng)
+        cases = Cases(Tokenizer.from_str(json.dumps(spec)))
+        try:
+            add_cases(rng, spec, cases)
+        except BaseException as error:  # The oracle panics on some of these.
+            if type(error).__name__ != "PanicException":
+                raise
+            continue
+        checks.append((seed, spec, cases, len(requests)))
+        requests += [request(LOAD_BYTES, json.dumps(spec)), *cases.requests]
+    answers = driver.run(requests)
+    taken = 0
+    for seed, spec, cases, at in checks:
+        if isinstance(answers[at], Refusal):
+            assert "is not supported" in answers[at], f"seed {seed}"
+            continue
+        settings = {key: value for key, value in spec.items() if key != "model"}
+        cases.check(answers[at + 1 : at + 1 + len(cases.requests)], f"seed {seed}: {settings}")
+        taken += 1
+    return taken / len(seeds)
+
+
+@pytest.fixture(params=range(20))
+def seeds(request, full):
+    size = 500 if full else 12
+    return range(request.param * size, (request.param + 1) * size)
+
+
+def test_components(driver, seeds):
+    assert compare(driver, make.any_components, components_cases, seeds) > 0.5
+
+
+def test_merge_tables(driver, seeds):
+    assert compare(driver, make.merges_only, merges_cases, seeds) == 1
+
+
+def test_neon():
+    neon = driver_for("neon")
+    assert compare(neon, make.any_components, components_cases, range(30)) > 0.5
+    assert compare(neon, make.merges_only, merges_cases, range(30)) == 1
