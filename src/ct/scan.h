@@ -22,11 +22,10 @@ OTRO_INLINE Index index_from_planes(V8 low, V8 middle, V8 high) {
           ((middle + middle) | hn::ShiftRight<7>(low)) & splat8(0x7F), low & splat8(0x7F)};
 }
 
-// Offers the results the entries of one page.
+// Offers the results the entries of one page, or of a part of it that starts at `row`.
 template <size_t kWays, size_t kPlanes>
 OTRO_INLINE void scan_page(TableView page, const V8 (&rows)[kWays], const V8 (&columns)[kWays],
-                           V8 (&results)[kWays][kPlanes]) {
-  V8 row = splat8(0);
+                           V8 (&results)[kWays][kPlanes], V8 row = splat8(0)) {
   for (size_t first = 0; first < page.entries; first += kRowEntries) {
     OTRO_UNROLL
     for (size_t part = 0; part < kRowEntries / kPartEntries; ++part) {
@@ -50,25 +49,33 @@ OTRO_INLINE void scan_page(TableView page, const V8 (&rows)[kWays], const V8 (&c
   }
 }
 
+// Offers the results up to `most` entries from `first`, the start of a row. They must be in one
+// page.
 template <size_t kWays, size_t kPlanes>
-OTRO_INLINE void scan_table(TableView table, const Index (&indices)[kWays],
-                            V8 (&results)[kWays][kPlanes]) {
+OTRO_INLINE void scan_range(TableView table, size_t first, size_t most,
+                            const Index (&indices)[kWays], V8 (&results)[kWays][kPlanes]) {
   V8 rows[kWays];
   V8 columns[kWays];
   OTRO_UNROLL
   for (size_t way = 0; way < kWays; ++way) {
+    const Mask8 in_page = indices[way].page == splat8(first / kPageEntries);
+    rows[way] = select(in_page, indices[way].row, splat8(0xFF));
     columns[way] = indices[way].column;
+  }
+  scan_page({table.rows + first * kPlanes, HWY_MIN(table.entries - first, most)}, rows, columns,
+            results, splat8(first % kPageEntries / kRowEntries));
+}
+
+template <size_t kWays, size_t kPlanes>
+OTRO_INLINE void scan_table(TableView table, const Index (&indices)[kWays],
+                            V8 (&results)[kWays][kPlanes]) {
+  OTRO_UNROLL
+  for (size_t way = 0; way < kWays; ++way) {
     OTRO_UNROLL
-    for (V8& result : results[way]) result = unpicked(columns[way]);
+    for (V8& result : results[way]) result = unpicked(indices[way].column);
   }
   for (size_t first = 0; first < table.entries; first += kPageEntries) {
-    OTRO_UNROLL
-    for (size_t way = 0; way < kWays; ++way) {
-      const Mask8 in_page = indices[way].page == splat8(first / kPageEntries);
-      rows[way] = select(in_page, indices[way].row, splat8(0xFF));
-    }
-    const size_t entries = HWY_MIN(table.entries - first, kPageEntries);
-    scan_page({table.rows + first * kPlanes, entries}, rows, columns, results);
+    scan_range(table, first, kPageEntries, indices, results);
   }
 }
 

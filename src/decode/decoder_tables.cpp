@@ -1,4 +1,4 @@
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include "base/public_text.h"
 #include "decode/kernels.h"
@@ -50,7 +50,7 @@ Decoder::Decoder(const Rules& rules) : stripped_byte_(rules.stripped_byte) {
     outline_numbers.push_back(outline);
   };
 
-  tsl::robin_map<std::string, uint32_t> seen;
+  absl::flat_hash_map<std::string, uint32_t> seen;
   size_t longest = 0;
   for (const auto& token : rules.tokens) {
     if (!token) {

@@ -1,6 +1,6 @@
 #include "decode/rules.h"
 
-#include <tsl/robin_set.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "base/fail.h"
 #include "base/public_text.h"
@@ -86,7 +86,7 @@ class Reducer {
 }  // namespace
 
 Rules find_rules(const model::Spec& spec, const TokenNames& names) {
-  tsl::robin_set<std::string_view> special;
+  absl::flat_hash_set<std::string_view> special;
   for (const model::AddedToken& token : spec.added_tokens) {
     if (token.special) special.insert(token.content);
   }

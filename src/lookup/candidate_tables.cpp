@@ -1,6 +1,6 @@
 #include "lookup/candidate_tables.h"
 
-#include <tsl/robin_set.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <array>
@@ -42,7 +42,7 @@ std::vector<StringHash<Lane>> hash_all(const std::vector<Pattern>& patterns, con
 }
 
 bool has_twins(const std::vector<StringHash<Lane>>& hashes) {
-  tsl::robin_set<uint32_t, IntegerHash> seen(2 * hashes.size());
+  absl::flat_hash_set<uint32_t> seen(hashes.size());
   return !std::ranges::all_of(hashes, [&](StringHash<Lane> hash) {
     return seen.insert(std::bit_cast<uint32_t>(hash)).second;
   });

@@ -64,23 +64,40 @@ OTRO_INLINE void locate_by_pilots(const Locate& job, Ways<kWays> /*ways*/, size_
   }
 }
 
-template <size_t kFirstPlane, size_t kPlanes, size_t kWays>
-OTRO_INLINE void fetch_planes(const Fetch& job, TableView table, Ways<kWays> /*ways*/,
-                              size_t first) {
+// A stretch of a table stays in the nearest cache while it serves every position. The next one
+// takes up the results where it left them.
+constexpr size_t kStretchEntries = 32 * kRowEntries;
+
+template <size_t kPlanes, size_t kWays>
+OTRO_INLINE void fetch_stretch(const Fetch& job, TableView table, size_t start, Planes records,
+                               Ways<kWays> /*ways*/, size_t first) {
   Index indices[kWays];
+  V8 results[kWays][kPlanes];
   OTRO_UNROLL
   for (size_t way = 0; way < kWays; ++way) {
     const size_t at = first + way * kLanes8;
     indices[way] = index_from_planes(load(job.slot_low + at), load(job.slot_high + at), splat8(0));
+    OTRO_UNROLL
+    for (size_t plane = 0; plane < kPlanes; ++plane) {
+      results[way][plane] = start == 0 ? unpicked(indices[way].column) : load(records[plane] + at);
+    }
   }
-  V8 results[kWays][kPlanes];
-  scan_table(table, indices, results);
+  scan_range(table, start, kStretchEntries, indices, results);
   OTRO_UNROLL
   for (size_t plane = 0; plane < kPlanes; ++plane) {
     OTRO_UNROLL
     for (size_t way = 0; way < kWays; ++way) {
-      store(results[way][plane], job.records[kFirstPlane + plane] + first + way * kLanes8);
+      store(results[way][plane], records[plane] + first + way * kLanes8);
     }
+  }
+}
+
+template <size_t kPlanes>
+OTRO_INLINE void fetch_table(const Fetch& job, TableView table, Planes records) {
+  for (size_t start = 0; start < table.entries; start += kStretchEntries) {
+    in_scan_groups(job.count, [&](auto ways, size_t first) OTRO_INLINED {
+      fetch_stretch<kPlanes>(job, table, start, records, ways, first);
+    });
   }
 }
 
@@ -101,12 +118,8 @@ OTRO_KERNEL(Locate) {
 
 OTRO_KERNEL(Fetch) {
   const Fetch job = *this;
-  in_scan_groups(job.count, [&](auto ways, size_t first) OTRO_INLINED {
-    fetch_planes<0, kLinkPlanes>(job, job.links, ways, first);
-  });
-  in_scan_groups(job.count, [&](auto ways, size_t first) OTRO_INLINED {
-    fetch_planes<kLinkPlanes, kValuePlanes>(job, job.values, ways, first);
-  });
+  fetch_table<kLinkPlanes>(job, job.links, job.records);
+  fetch_table<kValuePlanes>(job, job.values, {job.records[kLinkPlanes], job.records.stride});
 }
 
 }  // namespace otro::lookup

@@ -1,6 +1,6 @@
 #include "lookup/pattern.h"
 
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <limits>
 
@@ -54,8 +54,8 @@ class HalfFinder {
   }
 
   std::vector<Pattern>& patterns_;
-  tsl::robin_map<std::string_view, uint32_t> index_of_;
-  tsl::robin_map<std::string_view, uint32_t> users_;
+  absl::flat_hash_map<std::string_view, uint32_t> index_of_;
+  absl::flat_hash_map<std::string_view, uint32_t> users_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "lookup/sparse_map.h"
 
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
 #include <string_view>
@@ -18,7 +18,7 @@ constexpr size_t kBatch = 1024;
 std::vector<uint32_t> share_blocks(std::vector<uint32_t>& values, size_t block_size) {
   std::vector<uint32_t> blocks;
   std::vector<uint32_t> numbers;
-  tsl::robin_map<std::string_view, uint32_t> seen;
+  absl::flat_hash_map<std::string_view, uint32_t> seen;
   std::string_view previous;
   for (const uint32_t* at = values.data(); at < values.data() + values.size(); at += block_size) {
     const std::string_view block(reinterpret_cast<const char*>(at), block_size * sizeof *at);

@@ -1,6 +1,6 @@
 #include "model/derivation.h"
 
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
 
@@ -18,9 +18,9 @@ constexpr size_t kMaxExaminedBytes = 4096;
 class Deriver {
  public:
   Deriver(const Bpe& bpe, Vocabulary& vocabulary) : bpe_(bpe), vocabulary_(vocabulary) {
-    rank_of_.reserve(bpe.merges.size());
+    outcomes_.reserve(bpe.merges.size());
     int32_t rank = 0;
-    for (const Merge& merge : bpe.merges) rank_of_[key(merge.left, merge.right)] = rank++;
+    for (const auto& [left, right, id] : bpe.merges) outcomes_[key(left, right)] = {rank++, id};
     for (uint32_t id = 0; id < vocabulary.tokens.size(); ++id) {
       Token& token = vocabulary.tokens[id];
       if (token.text.empty() || atom_size(token.text) != token.text.size()) continue;
@@ -44,6 +44,11 @@ class Deriver {
   }
 
  private:
+  struct Outcome {
+    int32_t rank;
+    uint32_t id;
+  };
+
   static uint64_t key(uint32_t left, uint32_t right) { return uint64_t{left} << 32 | right; }
 
   static uint32_t packed(std::string_view atom) {
@@ -70,37 +75,37 @@ class Deriver {
     return true;
   }
 
-  int32_t rank_at(size_t i) const {
-    const auto found = rank_of_.find(key(parts_[i], parts_[i + 1]));
-    return found == rank_of_.end() ? kNoRank : found->second;
+  Outcome outcome_at(size_t i) const {
+    const auto found = outcomes_.find(key(parts_[i], parts_[i + 1]));
+    return found == outcomes_.end() ? Outcome{kNoRank, 0} : found->second;
   }
 
   bool merge_to_one(Token& token) {
-    ranks_.resize(parts_.size() - 1);
-    for (size_t i = 0; i < ranks_.size(); ++i) ranks_[i] = rank_at(i);
-    while (!ranks_.empty()) {
-      const auto lowest = std::ranges::min_element(ranks_);
-      if (*lowest == kNoRank) return false;
-      const auto i = static_cast<size_t>(lowest - ranks_.begin());
+    pairs_.resize(parts_.size() - 1);
+    for (size_t i = 0; i < pairs_.size(); ++i) pairs_[i] = outcome_at(i);
+    while (!pairs_.empty()) {
+      const auto lowest = std::ranges::min_element(pairs_, {}, &Outcome::rank);
+      if (lowest->rank == kNoRank) return false;
+      const auto i = static_cast<size_t>(lowest - pairs_.begin());
       token.left = parts_[i];
       token.right = parts_[i + 1];
-      token.last_rank = *lowest;
-      token.highest_rank = std::max(token.highest_rank, *lowest);
-      parts_[i + 1] = bpe_.merges[static_cast<size_t>(*lowest)].result;
-      parts_.erase(parts_.begin() + (lowest - ranks_.begin()));
-      ranks_.erase(lowest);
-      if (i > 0) ranks_[i - 1] = rank_at(i - 1);
-      if (i < ranks_.size()) ranks_[i] = rank_at(i);
+      token.last_rank = lowest->rank;
+      token.highest_rank = std::max(token.highest_rank, lowest->rank);
+      parts_[i + 1] = lowest->id;
+      parts_.erase(parts_.begin() + (lowest - pairs_.begin()));
+      pairs_.erase(lowest);
+      if (i > 0) pairs_[i - 1] = outcome_at(i - 1);
+      if (i < pairs_.size()) pairs_[i] = outcome_at(i);
     }
     return true;
   }
 
   const Bpe& bpe_;
   const Vocabulary& vocabulary_;
-  tsl::robin_map<uint64_t, int32_t, IntegerHash> rank_of_;
-  tsl::robin_map<uint32_t, uint32_t, IntegerHash> atom_ids_;
+  absl::flat_hash_map<uint64_t, Outcome> outcomes_;
+  absl::flat_hash_map<uint32_t, uint32_t> atom_ids_;
   std::vector<uint32_t> parts_;
-  std::vector<int32_t> ranks_;
+  std::vector<Outcome> pairs_;
 };
 
 }  // namespace

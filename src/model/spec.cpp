@@ -1,15 +1,13 @@
 #include "model/spec.h"
 
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include "model/components.h"
 
 namespace otro::model {
 namespace {
 
-using IdsByToken =
-    tsl::robin_map<std::string_view, uint32_t, std::hash<std::string_view>, std::equal_to<>,
-                   std::allocator<std::pair<std::string_view, uint32_t>>, /*StoreHash=*/true>;
+using IdsByToken = absl::flat_hash_map<std::string_view, uint32_t>;
 
 std::string_view without_byte_order_mark(std::string_view json) {
   return json.substr(json.starts_with("\xEF\xBB\xBF") ? 3 : 0);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tsl/robin_map.h>
+#include <absl/container/flat_hash_map.h>
 
-#include "base/numbers.h"
 #include "oram/table.h"
 
 namespace otro::oram {
@@ -15,7 +14,7 @@ class PlainTable final : public Table {
   void look_up(std::span<LookUp> batch) override;
 
  private:
-  tsl::robin_map<uint64_t, std::pair<uint32_t, uint32_t>, IntegerHash> ids_and_ranks_;
+  absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> ids_and_ranks_;
 };
 
 }  // namespace otro::oram

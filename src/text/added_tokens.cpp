@@ -1,6 +1,6 @@
 #include "text/added_tokens.h"
 
-#include <tsl/robin_set.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "base/fail.h"
 #include "base/public_text.h"
@@ -24,7 +24,7 @@ lookup::CandidateTables reversed_tables(std::span<const AddedToken> tokens) {
   std::vector<std::string> texts;
   texts.reserve(tokens.size());  // The patterns point into these.
   std::vector<lookup::Pattern> patterns;
-  tsl::robin_set<std::string_view> seen;
+  absl::flat_hash_set<std::string_view> seen;
   for (const AddedToken& token : tokens) {
     if (token.content.size() > lookup::kMaxPatternBytes) {
       refuse("an added token of over ", lookup::kMaxPatternBytes, " bytes");
