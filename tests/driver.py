@@ -7,7 +7,9 @@ from array import array
 from dataclasses import dataclass, field
 
 LOAD, LOAD_BYTES, ENCODE, DECODE, STREAM, ENCODE_INTO, DECODE_INTO = range(7)
-PLAIN, NO_SPECIAL, SPLIT_SPECIAL, SKIP_SPECIAL = 1, 2, 4, 8
+CHUNKS, OPEN_SESSION, COUNT_EPOCHS = range(7, 10)
+ENGINES = ["scan", "pool", "sqrt", "path", "plain"]
+IN_SESSION, NO_SPECIAL, SPLIT_SPECIAL, SKIP_SPECIAL = 1, 2, 4, 8
 PAD = 0xFFFFFFFF
 
 
@@ -21,6 +23,11 @@ def request(operation, payload, flags=0, length=0, capacity=0):
     elif not isinstance(payload, bytes):
         payload = array("I", payload).tobytes()
     return struct.pack("<5I", operation, flags, length, capacity, len(payload)) + payload
+
+
+def open_session(engine, pool_size=0, epoch=0):
+    """For the requests with IN_SESSION, which go to the plain engine until then."""
+    return request(OPEN_SESSION, b"", ENGINES.index(engine), pool_size, epoch)
 
 
 def ids_of(answer):

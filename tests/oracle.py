@@ -3,8 +3,8 @@
 from driver import (
     DECODE,
     ENCODE,
+    IN_SESSION,
     NO_SPECIAL,
-    PLAIN,
     SKIP_SPECIAL,
     SPLIT_SPECIAL,
     ids_of,
@@ -20,7 +20,7 @@ class Cases:
         self.requests, self.expected, self.inputs = [], [], []
 
     def add(self, operation, payload, flags, expected):
-        for engine in (0, PLAIN):
+        for engine in (0, IN_SESSION):
             self.requests.append(request(operation, payload, flags | engine))
             self.expected.append(expected)
             self.inputs.append((flags | engine, payload))

@@ -1,6 +1,7 @@
 """The release binary has no branch or address that depends on a secret."""
 
 import json
+import re
 import struct
 import subprocess
 from pathlib import Path
@@ -37,6 +38,27 @@ def test_scan_is_clean_from_read_to_write(otro, compiled, name):
     assert clean_output(otro, "decode", *tokenizer, input=ids)
     some_ids = json.dumps(json.loads(ids)[:6]).encode()
     assert clean_output(otro, "decode", *tokenizer, "--stream", "--frames", input=some_ids)
+
+
+@pytest.mark.parametrize("name", ["built-in", "phi-3"])
+@pytest.mark.parametrize("engine", ["pool --epoch 300", "sqrt --epoch 300", "path"])
+def test_orams_are_clean_with_keys_and_prompt_marked(otro, compiled, name, engine):
+    options = ["-t", compiled(name), "--engine", *engine.split()]
+    ids = clean_output(otro, "encode", *options, input=PROMPT)
+    assert clean_output(otro, "decode", *options, input=ids)
+
+
+def test_each_layer_declassifies_only_what_it_may():
+    def reasons(*folders):
+        sources = [path for folder in folders for path in ROOT.glob(f"src/{folder}/**/*.*")]
+        return {
+            word for path in sources for word in re.findall(r"Reason::k(\w+)", path.read_text())
+        }
+
+    assert reasons("scan", "lookup", "decode") == set()
+    assert reasons("text") == {"FirstFault", "NfcGrowth", "PublicText"}
+    assert reasons("merge") == {"MergeShape"}
+    assert reasons("oram") == {"OramAddress", "StashOverflow", "Unprotected"}
 
 
 @pytest.mark.parametrize(

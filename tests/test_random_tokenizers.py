@@ -31,29 +31,29 @@ def merges_cases(rng, spec, cases):
 
 def compare(driver, make_spec, add_cases, seeds):
     """Returns the share of the tokenizers that otro took."""
+    generators = [random.Random(seed) for seed in seeds]
+    specs = [make_spec(rng) for rng in generators]
+    loads = [request(LOAD_BYTES, json.dumps(spec)) for spec in specs]
     requests, checks = [], []
-    for seed in seeds:
-        rng = random.Random(seed)
-        spec = make_spec(rng)
-        cases = Cases(Tokenizer.from_str(json.dumps(spec)))
+    # otro goes first, because the oracle never returns on some of what otro refuses.
+    for i, loaded in enumerate(driver.run(loads)):
+        if isinstance(loaded, Refusal):
+            assert "is not supported" in loaded, f"seed {seeds[i]}"
+            continue
+        cases = Cases(Tokenizer.from_str(json.dumps(specs[i])))
         try:
-            add_cases(rng, spec, cases)
-        except BaseException as error:  # The oracle panics on some of these.
+            add_cases(generators[i], specs[i], cases)
+        except BaseException as error:  # The oracle panics on some of the rest.
             if type(error).__name__ != "PanicException":
                 raise
             continue
-        checks.append((seed, spec, cases, len(requests)))
-        requests += [request(LOAD_BYTES, json.dumps(spec)), *cases.requests]
+        settings = {key: value for key, value in specs[i].items() if key != "model"}
+        checks.append((cases, len(requests) + 1, f"seed {seeds[i]}: {settings}"))
+        requests += [loads[i], *cases.requests]
     answers = driver.run(requests)
-    taken = 0
-    for seed, spec, cases, at in checks:
-        if isinstance(answers[at], Refusal):
-            assert "is not supported" in answers[at], f"seed {seed}"
-            continue
-        settings = {key: value for key, value in spec.items() if key != "model"}
-        cases.check(answers[at + 1 : at + 1 + len(cases.requests)], f"seed {seed}: {settings}")
-        taken += 1
-    return taken / len(seeds)
+    for cases, at, context in checks:
+        cases.check(answers[at : at + len(cases.requests)], context)
+    return len(checks) / len(seeds)
 
 
 @pytest.fixture(params=range(20))

@@ -78,7 +78,14 @@ class Subject:
     def command_line(self) -> tuple[float, int]:
         """Seconds and peak bytes of `otro encode` on the current prompt."""
         start = time.perf_counter()
-        command = ["time", "-f%M", BUILD / "otro", "encode", "-t", self.compiled, self.prompt]
+        command = [
+            "time",
+            "-f%M",
+            f"{BUILD}/otro",
+            "encode",
+            f"-t{self.compiled}",
+            str(self.prompt),
+        ]
         result = subprocess.run(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
         )
@@ -95,6 +102,8 @@ class Subject:
         for text in ("english", "multilingual", "chinese"):
             pairs = map(self.encode_pair, excerpts(text, 32768))
             yield f"Encode 32 KiB {text}, ns a byte", compare(pairs, 32768e-9)
+        again = self.encode_pair(excerpts("english", 32768)[0])
+        yield "The same English again and again", compare([again] * ROUNDS, 32768e-9)
         pairs = map(self.encode_pair, excerpts("english", 100))
         yield "Encode 100 bytes, µs", compare(pairs, 1e-6)
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/file.h"
-#include "otro/tokenizer.h"
+#include "otro/session.h"
 
 namespace {
 
@@ -24,8 +24,10 @@ double seconds_for(Call call) {
 double time_on_text(const otro::Tokenizer& tokenizer, const std::string& command,
                     std::string_view text) {
   if (command == "encode") return seconds_for([&] { tokenizer.encode(text); });
-  if (command == "encode-plain") {
-    return seconds_for([&] { tokenizer.encode(text, {.engine = otro::Engine::kPlain}); });
+  if (command == "encode-pool") {
+    const otro::Session session = otro::Sessions(tokenizer).open("");
+    session.prepare_to_encode();
+    return seconds_for([&] { session.encode(text); });
   }
   const std::vector<uint32_t> ids = tokenizer.encode(text);
   if (command == "decode") return seconds_for([&] { tokenizer.decode(ids); });

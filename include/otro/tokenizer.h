@@ -18,11 +18,6 @@
 
 namespace otro {
 
-enum class Engine : uint8_t {
-  kScan,   // Reveals only the sizes of what comes in and goes out.
-  kPlain,  // Reveals everything. A baseline, and the control for leak checks.
-};
-
 // Decoding skips it.
 constexpr uint32_t kPadId = 0xFFFFFFFF;
 constexpr uint32_t kMaxPadTo = 1 << 24;
@@ -38,7 +33,6 @@ struct LoadOptions {
 };
 
 struct EncodeOptions {
-  Engine engine = Engine::kScan;
   bool add_special = true;     // Adds the post-processor's tokens, such as BOS.
   bool split_special = false;  // Treats special tokens typed in the text as text.
   uint32_t pad_to = 1;         // encode() pads the ids to a multiple of this.
@@ -47,7 +41,6 @@ struct EncodeOptions {
 };
 
 struct DecodeOptions {
-  Engine engine = Engine::kScan;
   bool skip_special = false;
   bool refuse_unknown = false;  // Throws UnknownIdError. Otherwise such an id gives no text.
   size_t max_bytes = kDefaultMaxBytes;
@@ -65,6 +58,24 @@ struct TokenizerInfo {
 };
 
 struct Compiled;
+class SessionState;
+
+// The ids of one text, a few at a time. A Session's engine tokenizes only as far as it must.
+class Chunks {
+ public:
+  Chunks(Chunks&&) noexcept;
+  Chunks& operator=(Chunks&&) noexcept;
+  ~Chunks();
+
+  // Every chunk but the last has the size that was asked for. Empty after the last.
+  std::vector<uint32_t> next();
+
+ private:
+  friend class Tokenizer;
+  struct State;
+  explicit Chunks(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
 
 // Decodes one id at a time, into frames of one size with a secret length inside.
 class DecodeStream {
@@ -86,7 +97,8 @@ class DecodeStream {
   std::unique_ptr<State> state_;
 };
 
-// Immutable, cheap to copy, and safe to share between threads. Failures throw otro::Error.
+// Runs the scan engine; otro/session.h has the others. It is immutable, cheap to copy, and safe to
+// share between threads. Failures throw otro::Error.
 class Tokenizer {
  public:
   // `source` is a tokenizer.json, a folder that holds one, a compiled file or a Hub name.
@@ -112,14 +124,21 @@ class Tokenizer {
   size_t decode_into(std::span<const uint32_t> ids, std::span<char> text,
                      const DecodeOptions& options = {}) const;
 
+  // Together the chunks are encode(text, options), but for padding.
+  Chunks chunks(std::string_view text, size_t ids_per_chunk,
+                const EncodeOptions& options = {}) const;
   DecodeStream stream(const DecodeOptions& options = {}) const;
 
   // The vocabulary's own names for the ids, as a JSON array. Its size is public.
   std::string name_tokens(std::span<const uint32_t> ids, const DecodeOptions& options = {}) const;
 
- private:
-  explicit Tokenizer(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
+ protected:
   std::shared_ptr<const Compiled> compiled_;
+  std::shared_ptr<SessionState> session_;
+
+ private:
+  friend struct Internals;
+  explicit Tokenizer(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
 };
 
 }  // namespace otro

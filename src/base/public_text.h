@@ -11,6 +11,10 @@ constexpr char32_t kCodePointLimit = 0x110000;
 
 constexpr bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }
 
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 // The size of the well-formed character that `text` starts with, or zero if there is none.
 size_t first_character_size(std::string_view text);
 // Takes well-formed UTF-8.

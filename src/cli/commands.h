@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/file.h"
-#include "otro/tokenizer.h"
+#include "otro/session.h"
 
 namespace otro::cli {
 
@@ -13,6 +13,8 @@ void add_encode(CLI::App& app);
 void add_decode(CLI::App& app);
 void add_compile(CLI::App& app);
 void add_info(CLI::App& app);
+void add_leakage(CLI::App& app);
+void add_bench(CLI::App& app);
 
 // -t, and the options that go with it.
 class TokenizerChoice {
@@ -26,12 +28,25 @@ class TokenizerChoice {
   LoadOptions options_;
 };
 
-void add_engine_option(CLI::App& command, Engine& engine);
+// --engine, and the options that go with it.
+class EngineChoice {
+ public:
+  void add_options(CLI::App& command);
+  Session open(const Tokenizer& tokenizer) const;
+  // Writes the statistics to standard error, if they were asked for.
+  void report(const Session& session) const;
+
+ private:
+  EngineOptions options_;
+  std::string stats_format_;
+};
+
 void add_limit_option(CLI::App& command, size_t& max_bytes);
 
 // "-" is standard input.
 File open_input(const std::string& path);
 std::string input_name(const std::string& path);
 constexpr const char* kOutputName = "standard output";
+void print(std::string_view text);
 
 }  // namespace otro::cli

@@ -55,14 +55,19 @@ struct Decode {
   }
 
   void run() {
-    const Tokenizer tokenizer = choice.load();
+    const Session tokenizer = engine.open(choice.load());
     const File in = naming(input_name(path), [&] { return open_input(path); });
     const File out = naming(kOutputName, File::standard_output);
-    if (stream) return decode_stream(tokenizer, in, out);
-    decode_whole(tokenizer, in, out);
+    if (stream) {
+      decode_stream(tokenizer, in, out);
+    } else {
+      decode_whole(tokenizer, in, out);
+    }
+    engine.report(tokenizer);
   }
 
   TokenizerChoice choice;
+  EngineChoice engine;
   DecodeOptions options = {.refuse_unknown = true};
   bool stream = false;
   bool frames = false;
@@ -76,7 +81,7 @@ void add_decode(CLI::App& app) {
   const auto job = std::make_shared<Decode>();
   CLI::App& command = *app.add_subcommand("decode", "Turn token ids into text");
   job->choice.add_options(command);
-  add_engine_option(command, job->options.engine);
+  job->engine.add_options(command);
   command.add_flag("--skip-special", job->options.skip_special, "Leave out special tokens");
   auto* stream = command.add_flag("--stream", job->stream,
                                   "Write as ids arrive; without --frames, shows token lengths");

@@ -31,7 +31,7 @@ struct Encode {
     if (format == "tokens" && options.pad_to > 1) {
       fail("--pad-to cannot hide the size of --format tokens; use json or u32");
     }
-    const Tokenizer tokenizer = choice.load();
+    const Session tokenizer = engine.open(choice.load());
     // Every file is done before any is written, so that a bad one leaves no partial output.
     std::vector<Ids> lists;
     std::vector<Names> names;
@@ -39,7 +39,7 @@ struct Encode {
       naming(input_name(path), [&] {
         Ids ids = encode_file(tokenizer, path);
         if (format != "tokens") return lists.push_back(std::move(ids));
-        const DecodeOptions naming_options{.engine = options.engine, .max_bytes = kHighestMaxBytes};
+        const DecodeOptions naming_options{.max_bytes = kHighestMaxBytes};
         names.emplace_back(tokenizer.name_tokens(ids.items, naming_options));
       });
     }
@@ -52,6 +52,7 @@ struct Encode {
         out.write("\n");
       }
     });
+    engine.report(tokenizer);
   }
 
   uint32_t widest_id_of(const TokenizerInfo& info) const {
@@ -62,6 +63,7 @@ struct Encode {
   }
 
   TokenizerChoice choice;
+  EngineChoice engine;
   EncodeOptions options;
   std::string format = "json";
   std::vector<std::string> paths = {"-"};
@@ -74,7 +76,7 @@ void add_encode(CLI::App& app) {
   EncodeOptions& options = job->options;
   CLI::App& command = *app.add_subcommand("encode", "Turn each file into token ids");
   job->choice.add_options(command);
-  add_engine_option(command, options.engine);
+  job->engine.add_options(command);
   command.add_flag_callback(
       "--no-special", [&options] { options.add_special = false; },
       "Leave out the template's tokens, such as BOS");

@@ -31,6 +31,9 @@ std::string describe(const std::string& name, const Tokenizer& tokenizer) {
        << "  scan   the sizes of input and output, a byte-order mark, and where bad input fails\n"
        << (has_nfc ? "         and, if NFC makes a text longer, its new length rounded up to 64\n"
                    : "")
+       << "  pool   those, and the merge loop's shape: piece lengths and merge positions\n"
+       << "  sqrt   as pool\n"
+       << "  path   as pool\n"
        << "  plain  everything: it is the unprotected baseline\n";
   return text.str();
 }
@@ -42,10 +45,7 @@ void add_info(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("info", "Describe a tokenizer and what each engine reveals");
   choice->add_options(command);
-  command.callback([choice] {
-    const std::string text = describe(choice->name(), choice->load());
-    naming(kOutputName, [&] { File::standard_output().write(text); });
-  });
+  command.callback([choice] { print(describe(choice->name(), choice->load())); });
 }
 
 }  // namespace otro::cli

@@ -25,6 +25,8 @@ int run(int argc, char** argv) {
   otro::cli::add_decode(app);
   otro::cli::add_compile(app);
   otro::cli::add_info(app);
+  otro::cli::add_leakage(app);
+  otro::cli::add_bench(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "base/fail.h"
 #include "cli/commands.h"
 
 namespace otro::cli {
@@ -59,18 +60,10 @@ Tokenizer TokenizerChoice::load() const {
   return Tokenizer::load(source_, options);
 }
 
-void add_engine_option(CLI::App& command, Engine& engine) {
-  const auto choose = [&engine](const std::string& name) {
-    engine = name == "plain" ? Engine::kPlain : Engine::kScan;
-  };
-  command
-      .add_option_function<std::string>(
-          "--engine", choose, "scan (the default) is oblivious; plain shows the host everything")
-      ->check(CLI::IsMember({"scan", "plain"}));
-}
-
 void add_limit_option(CLI::App& command, size_t& max_bytes) {
-  command.add_option("--max-bytes", max_bytes, "Refuse larger input (default 256MiB)")
+  command
+      .add_option("--max-bytes", max_bytes,
+                  join("Refuse larger input (default ", max_bytes >> 20, "MiB)"))
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
       ->check(CLI::Range(size_t{0}, kHighestMaxBytes).description(""))
       ->type_name("SIZE");
@@ -81,5 +74,9 @@ File open_input(const std::string& path) {
 }
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+void print(std::string_view text) {
+  naming(kOutputName, [&] { File::standard_output().write(text); });
+}
 
 }  // namespace otro::cli

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include "base/numbers.h"
 #include "ct/kernel.h"
@@ -48,15 +49,19 @@ class Buffer {
   // Restores the zeros after the end, where a kernel ran on with something else.
   void clear_overrun() { wipe(data() + size_, kVectorBytes * sizeof(T)); }
 
-  // Keeps the first items; any new ones are zero.
-  void resize(size_t size) {
-    if (size < size_) {
-      wipe(data() + size, (size_ - size) * sizeof(T));
-    } else if (bytes_for(size) > storage_.get_deleter().bytes) {
-      Buffer larger(size);
+  // Adds `count` zeros at the end, and returns the first.
+  T* extend(size_t count) {
+    if (bytes_for(size_ + count) > storage_.get_deleter().bytes) {
+      Buffer larger(size_ + count);
       copy(data(), size_, larger.data());
       storage_ = std::move(larger.storage_);
     }
+    return data() + std::exchange(size_, size_ + count);
+  }
+
+  void resize(size_t size) {
+    if (size > size_) extend(size - size_);
+    wipe(data() + size, (size_ - size) * sizeof(T));
     size_ = size;
   }
 
@@ -85,5 +90,15 @@ class Buffer {
 
 using Words = Buffer<Word>;
 using Bytes = Buffer<Byte>;
+
+// Equal-sized arrays of words, one after the other. Item i is word i of each.
+struct WordPlanes {
+  OTRO_INLINE Word* operator[](size_t plane) const { return first + plane * stride; }
+  WordPlanes from(size_t item) const { return {first + item, stride, count}; }
+
+  Word* first;
+  size_t stride;
+  size_t count;
+};
 
 }  // namespace otro::ct

@@ -16,9 +16,20 @@ struct Compact {
   OTRO_DECLARE_KERNEL;
 };
 
-struct Spread {
+// Drops the items that would land past the end.
+struct WidthsToDistances {
   Word* items;
-  Word* widths;  // Becomes the distances.
+  Word* widths;
+  size_t size;
+  OTRO_DECLARE_KERNEL;
+};
+
+// Moves each item right by its distance, and leaves zeros. Distances must not fall from one item to
+// the next, and a hole's is zero. Every array needs a vector of readable words before it, which in
+// `distances` are zeros.
+struct MoveRight {
+  WordPlanes items;
+  Word* distances;
   size_t size;
   OTRO_DECLARE_KERNEL;
 };
@@ -36,7 +47,8 @@ inline Word compact(Words& items) {
 inline void spread(Words& items, Words widths, size_t capacity) {
   items.resize(capacity);
   widths.resize(capacity);
-  run(Spread{items.data(), widths.data(), capacity});
+  run(WidthsToDistances{items.data(), widths.data(), capacity});
+  run(MoveRight{{items.data(), 0, 1}, widths.data(), capacity});
 }
 
 // The sum of the values, each below 2^31, or kSumLimit if it is more.

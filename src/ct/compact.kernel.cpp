@@ -7,14 +7,15 @@ namespace {
 
 // Brings in the items of `source` whose distance has `bit`, and lets such items here leave.
 // A hole's distance is always zero.
-OTRO_INLINE void shift_into(Word* items, Word* distances, size_t here, ptrdiff_t source,
+OTRO_INLINE void shift_into(WordPlanes items, Word* distances, size_t here, ptrdiff_t source,
                             uint32_t bit) {
-  const V32 distance = load(distances + here);
-  const V32 source_distance = load(distances + source);
-  const auto leaves = has(distance, bit);
-  const auto arrives = has(source_distance, bit);
-  store(select(arrives, load(items + source), unless(leaves, load(items + here))), items + here);
-  store(select(arrives, source_distance, unless(leaves, distance)), distances + here);
+  const auto leaves = has(load(distances + here), bit);
+  const auto arrives = has(load(distances + source), bit);
+  const auto shift = [&](Word* plane) OTRO_INLINED {
+    store(select(arrives, load(plane + source), unless(leaves, load(plane + here))), plane + here);
+  };
+  shift(distances);
+  for (size_t plane = 0; plane < items.count; ++plane) shift(items[plane]);
 }
 
 // Outside the buffer, the margin stands for every place.
@@ -34,12 +35,12 @@ OTRO_KERNEL(Compact) {
   for (size_t step = 1; step < size; step *= 2) {
     for (size_t i = 0; i < size; i += kLanes32) {
       const auto source = static_cast<ptrdiff_t>(HWY_MIN(i + step, size));
-      shift_into(items, distances, i, source, static_cast<uint32_t>(step));
+      shift_into({items, 0, 1}, distances, i, source, static_cast<uint32_t>(step));
     }
   }
 }
 
-OTRO_KERNEL(Spread) {
+OTRO_KERNEL(WidthsToDistances) {
   Word place = 0;
   for (size_t i = 0; i < size; ++i) {
     const Mask stays = ~is_zero(items[i]) & (place < static_cast<uint32_t>(size));
@@ -48,12 +49,15 @@ OTRO_KERNEL(Spread) {
     widths[i] = when(stays, place - static_cast<uint32_t>(i));
     place = place + when(stays, width);
   }
+}
 
+OTRO_KERNEL(MoveRight) {
+  const MoveRight job = *this;
   for (size_t step = size_t{1} << (63 - __builtin_clzl(size | 1)); step > 0; step /= 2) {
     for (size_t end = round_up(size, kLanes32); end > 0; end -= kLanes32) {
       const size_t i = end - kLanes32;
       const ptrdiff_t source = HWY_MAX(static_cast<ptrdiff_t>(i - step), kBeforeStart);
-      shift_into(items, widths, i, source, static_cast<uint32_t>(step));
+      shift_into(job.items, job.distances, i, source, static_cast<uint32_t>(step));
     }
   }
 }

@@ -18,6 +18,8 @@ enum class Reason : uint8_t {
   kNfcGrowth,      // The longer length, rounded up, where NFC makes a text longer.
   kPublicText,     // Text from the tokenizer itself, run through the kernels while it loads.
   kMergeShape,     // Piece lengths and merge positions. The scan engine never gives this reason.
+  kOramAddress,    // The slot or path that an ORAM reads, which is random.
+  kStashOverflow,  // Whether Path ORAM's stash ran over, which all but never happens.
   kUnprotected,    // The plain engine's look-ups. These stay tainted, so that Memcheck sees them.
 };
 

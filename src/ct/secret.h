@@ -71,6 +71,11 @@ OTRO_INLINE Mask select(Mask mask, Mask a, Mask b) { return b ^ (mask & (a ^ b))
 OTRO_INLINE Word min(Word a, Word b) { return select(a < b, a, b); }
 OTRO_INLINE Word count_down(Word a) { return a - unless(is_zero(a), 1U); }
 
+// a * range / 2^32, which takes a random word to a number below `range`.
+OTRO_INLINE Word scale(Word a, uint32_t range) {
+  return static_cast<uint32_t>(uint64_t{a.raw} * range >> 32);
+}
+
 OTRO_INLINE Byte low_byte(Word a) { return static_cast<uint8_t>(a.raw); }
 OTRO_INLINE Half low_half(Word a) { return static_cast<uint16_t>(a.raw); }
 

@@ -4,14 +4,25 @@
 
 namespace otro::ct {
 
-constexpr size_t kShortestSort = 16;
+constexpr size_t kSortUnit = 16;
+constexpr uint32_t kSortKeyLimit = 1 << 27;
 
-// A bitonic network: sorts by key, and moves the values along. The keys must be distinct and below
-// 2^31, and `size` a power of two, kShortestSort or more.
-struct Sort {
+// A bitonic network: sorts by key, and moves the values along. Equal keys end in any order.
+// `size` is a multiple of kSortUnit, and every array has room for kSortUnit more words, whose
+// contents it keeps.
+void sort(Word* keys, WordPlanes values, size_t size);
+
+// In the blocks of 2 * `step` items in [begin, end), orders the pairs that are `step` apart, or
+// mirrored in the block, and then those half as far apart, down to `last_step`.
+struct SortSteps {
   Word* keys;
-  Word* values;
+  WordPlanes values;
   size_t size;
+  size_t begin;
+  size_t end;
+  size_t step;
+  size_t last_step;
+  bool mirrored;
   OTRO_DECLARE_KERNEL;
 };
 

@@ -1,3 +1,5 @@
+// Every step first orders the keys, and then repeats their moves on each plane of values.
+
 #include "ct/sort.h"
 
 #include "ct/vector.h"
@@ -5,63 +7,116 @@
 namespace otro::ct {
 namespace {
 
-struct Items {
-  V32 keys;
-  V32 values;
-};
+using Swaps = hn::Mask<hn::ScalableTag<uint32_t>>;
 
-OTRO_INLINE Items load_items(const Sort& job, size_t at) {
-  return {load(job.keys + at), load(job.values + at)};
+OTRO_INLINE V32 from_lanes(V32 vector, V32 lanes) {
+  return hn::TableLookupLanes(vector, hn::IndicesFromVec(hn::ScalableTag<uint32_t>(), lanes));
 }
 
-OTRO_INLINE void store_items(Items items, const Sort& job, size_t at) {
-  store(items.keys, job.keys + at);
-  store(items.values, job.values + at);
+OTRO_INLINE V32 flipped(V32 vector, size_t flip) {
+  return from_lanes(vector, positions_from(0) ^ splat32(static_cast<uint32_t>(flip)));
 }
 
-// Lane i gets lane i ^ flip.
-OTRO_INLINE Items flip_lanes(Items items, size_t flip) {
-  const V32 lanes = positions_from(0) ^ splat32(static_cast<uint32_t>(flip));
-  const auto order = hn::IndicesFromVec(hn::ScalableTag<uint32_t>(), lanes);
-  return {hn::TableLookupLanes(items.keys, order), hn::TableLookupLanes(items.values, order)};
+OTRO_INLINE Swaps order(V32& low, V32& high) {
+  const V32 lower = hn::Min(low, high);
+  const Swaps stays = lower == low;
+  high = hn::Max(low, high);
+  low = lower;
+  return stays;
 }
 
-OTRO_INLINE Items with_keys(V32 keys, Items own, Items other) {
-  return {keys, select(keys == own.keys, own.values, other.values)};
+OTRO_INLINE void repeat(Swaps stays, V32& low, V32& high) {
+  const V32 lower = select(stays, low, high);
+  high = select(stays, high, low);
+  low = lower;
 }
 
-// Orders every pair of places i and i ^ flip, where `top` is the highest bit of `flip`.
-OTRO_INLINE void order_pairs(const Sort& job, size_t flip, size_t top) {
-  if (top < kLanes32) {
-    const auto is_upper = has(positions_from(0), static_cast<uint32_t>(top));
-    for (size_t i = 0; i < job.size; i += kLanes32) {
-      const Items own = load_items(job, i);
-      const Items other = flip_lanes(own, flip);
-      const V32 keys =
-          select(is_upper, hn::Max(own.keys, other.keys), hn::Min(own.keys, other.keys));
-      store_items(with_keys(keys, own, other), job, i);
+template <bool kMirrored>
+OTRO_INLINE void one_step(const SortSteps& job, size_t step) {
+  const auto turned = [](V32 vector) OTRO_INLINED {
+    return kMirrored ? flipped(vector, kLanes32 - 1) : vector;
+  };
+  for (size_t start = job.begin; start + step < job.end; start += 2 * step) {
+    for (size_t upper = start + step; upper < HWY_MIN(start + 2 * step, job.end);
+         upper += kLanes32) {
+      const size_t lower = kMirrored ? upper ^ (2 * step - kLanes32) : upper - step;
+      const auto exchange = [&](Word* plane, auto move) OTRO_INLINED {
+        V32 low = load(plane + lower);
+        V32 high = turned(load(plane + upper));
+        move(low, high);
+        store(low, plane + lower);
+        store(turned(high), plane + upper);
+      };
+      Swaps stays;
+      exchange(job.keys, [&](V32& low, V32& high) OTRO_INLINED { stays = order(low, high); });
+      for (size_t plane = 0; plane < job.values.count; ++plane) {
+        exchange(job.values[plane],
+                 [&](V32& low, V32& high) OTRO_INLINED { repeat(stays, low, high); });
+      }
     }
-    return;
   }
-  const size_t lane_flip = flip % kLanes32;
-  for (size_t start = 0; start < job.size; start += 2 * top) {
-    for (size_t i = start; i < start + top; i += kLanes32) {
-      const size_t partner = i ^ (flip - lane_flip);
-      const Items a = load_items(job, i);
-      const Items b = flip_lanes(load_items(job, partner), lane_flip);
-      store_items(with_keys(hn::Min(a.keys, b.keys), a, b), job, i);
-      store_items(flip_lanes(with_keys(hn::Max(a.keys, b.keys), b, a), lane_flip), job, partner);
+}
+
+// Two steps for one pass over memory.
+OTRO_INLINE void two_steps(const SortSteps& job, size_t step) {
+  const size_t half = step / 2;
+  for (size_t start = job.begin; start < job.end; start += 2 * step) {
+    for (size_t first = start; first < start + half && first + half < job.end; first += kLanes32) {
+      const size_t at[] = {first, first + half, HWY_MIN(first + step, job.size),
+                           HWY_MIN(first + step + half, job.size)};
+      const auto exchange = [&](Word* plane, auto move) OTRO_INLINED {
+        V32 v[] = {load(plane + at[0]), load(plane + at[1]), load(plane + at[2]),
+                   load(plane + at[3])};
+        move(0, v[0], v[2]);
+        move(1, v[1], v[3]);
+        move(2, v[0], v[1]);
+        move(3, v[2], v[3]);
+        OTRO_UNROLL
+        for (size_t i = 0; i < 4; ++i) store(v[i], plane + at[i]);
+      };
+      Swaps stays[4];
+      exchange(job.keys,
+               [&](int i, V32& low, V32& high) OTRO_INLINED { stays[i] = order(low, high); });
+      for (size_t plane = 0; plane < job.values.count; ++plane) {
+        exchange(job.values[plane],
+                 [&](int i, V32& low, V32& high) OTRO_INLINED { repeat(stays[i], low, high); });
+      }
+    }
+  }
+}
+
+// Each key carries its lane through the steps, so the values move only once.
+OTRO_INLINE void steps_within_vectors(const SortSteps& job, size_t first_step, bool mirrored) {
+  const V32 lanes = positions_from(0);
+  for (size_t i = job.begin; i < job.end; i += kLanes32) {
+    V32 keys = hn::ShiftLeft<4>(load(job.keys + i)) | lanes;
+    OTRO_UNROLL
+    for (size_t step = kLanes32 / 2; step > 0; step /= 2) {
+      if (step > first_step) continue;
+      const V32 other = flipped(keys, mirrored && step == first_step ? 2 * step - 1 : step);
+      keys = select(has(lanes, static_cast<uint32_t>(step)), hn::Max(keys, other),
+                    hn::Min(keys, other));
+    }
+    store(hn::ShiftRight<4>(keys), job.keys + i);
+    for (size_t plane = 0; plane < job.values.count; ++plane) {
+      store(from_lanes(load(job.values[plane] + i), keys & splat32(15)), job.values[plane] + i);
     }
   }
 }
 
 }  // namespace
 
-OTRO_KERNEL(Sort) {
-  for (size_t run = 1; run < size; run *= 2) {
-    order_pairs(*this, 2 * run - 1, run);
-    for (size_t step = run / 2; step > 0; step /= 2) order_pairs(*this, step, step);
+OTRO_KERNEL(SortSteps) {
+  const SortSteps job = *this;
+  const size_t lowest = HWY_MAX(job.last_step, kLanes32);
+  size_t next = job.step;
+  if (job.mirrored && next >= kLanes32) {
+    one_step<true>(job, next);
+    next /= 2;
   }
+  for (; next >= 2 * lowest; next /= 4) two_steps(job, next);
+  for (; next >= lowest; next /= 2) one_step<false>(job, next);
+  if (job.last_step == 1) steps_within_vectors(job, next, job.mirrored && next == job.step);
 }
 
 }  // namespace otro::ct

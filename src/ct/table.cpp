@@ -36,6 +36,14 @@ Table::Table(std::span<const uint64_t> values, size_t plane_count)
 Table::Table(std::span<const uint32_t> values)
     : Table(std::vector<uint64_t>(values.begin(), values.end()), planes_needed(values)) {}
 
+uint32_t Table::at(size_t index) const {
+  uint32_t value = 0;
+  for (size_t plane = planes; index < entries && plane-- > 0;) {
+    value = value << 8 | bytes[byte_offset(index, plane, planes)];
+  }
+  return value;
+}
+
 bool Table::is_sound() const {
   return planes >= 1 && bytes.size() == round_up(entries, kRowEntries) * planes;
 }
@@ -46,12 +54,7 @@ void gather(const Table& table, const Word* indices, size_t count, Word* values)
 
 void gather_unprotected(const Table& table, const Word* indices, size_t count, Word* values) {
   for (size_t i = 0; i < count; ++i) {
-    const uint32_t index = declassify(indices[i], Reason::kUnprotected);
-    uint32_t value = 0;
-    for (size_t plane = table.planes; index < table.entries && plane-- > 0;) {
-      value = value << 8 | table.bytes[byte_offset(index, plane, table.planes)];
-    }
-    values[i] = value;
+    values[i] = table.at(declassify(indices[i], Reason::kUnprotected));
   }
 }
 

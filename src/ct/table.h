@@ -27,6 +27,9 @@ struct Table {
 
   TableView view() const { return {bytes.data(), entries}; }
 
+  // For a public index, and up to four planes.
+  uint32_t at(size_t index) const;
+
   void fields(auto& archive) { archive(bytes, entries, planes); }
   bool is_sound() const;
 

@@ -48,6 +48,22 @@ OTRO_INLINE void transpose_blocks(V8 (&vectors)[kCount]) {
   }
 }
 
+// Transposes the bytes within each lane of four vectors: words become planes, and planes words.
+OTRO_INLINE void swap_words_and_planes(V32 (&vectors)[4]) {
+  OTRO_UNROLL
+  for (size_t i = 0; i < 4; i += 2) {
+    const Halves pair = join_planes(as<uint8_t>(vectors[i]), as<uint8_t>(vectors[i + 1]));
+    vectors[i] = as<uint32_t>(pair.even);
+    vectors[i + 1] = as<uint32_t>(pair.odd);
+  }
+  OTRO_UNROLL
+  for (size_t i = 0; i < 2; ++i) {
+    const V32 low = (vectors[i] & splat32(0xFFFF)) | hn::ShiftLeft<16>(vectors[i + 2]);
+    vectors[i + 2] = hn::ShiftRight<16>(vectors[i]) | (vectors[i + 2] & splat32(0xFFFF0000));
+    vectors[i] = low;
+  }
+}
+
 // The greatest lane, in every lane. Unlike Highway's, it never leaves the vector registers.
 template <class V>
 OTRO_INLINE V max_of_lanes(V vector) {

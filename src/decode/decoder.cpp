@@ -32,8 +32,8 @@ Decoder::Choice Decoder::choose(const ct::Word* ids, size_t count,
   Choice choice{ct::Words(count), ct::Words(count), ct::Words(count)};
   ct::Words& facts = choice.cut_bytes;
   ct::run(BoundIds{ids, count, padding_id, choice.ids.data()});
-  options.read(outline_of_, choice.ids.data(), count, choice.outlines.data());
-  options.read(facts_, choice.outlines.data(), count, facts.data());
+  options.access.read(outline_of_, choice.ids.data(), count, choice.outlines.data());
+  options.access.read(facts_, choice.outlines.data(), count, facts.data());
   if (options.refuse_unknown) {
     facts.clear_overrun();
     if (const auto index = text::first_fault(facts)) throw UnknownIdError(*index);
@@ -65,7 +65,7 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
     fail("too many ids to decode at once");
   Choice choice = choose(ids, count, options);
   text::Cells outline =
-      outlines_.spell(std::move(choice.outlines), outline_words, &kNo, options.read);
+      outlines_.spell(std::move(choice.outlines), outline_words, &kNo, {options.access.read});
   const ct::Word outline_bytes =
       ct::sum(text::utf8_widths(to_characters(std::move(outline), SIZE_MAX)));
   const ct::Word cut_bytes = ct::sum(choice.cut_bytes);
@@ -74,7 +74,7 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
   return selection;
 }
 
-void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Reader read) const {
+void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Access access) const {
   // Repair never shortens a text. Stripping takes one byte, and the first token may lose all of
   // its.
   const size_t most_bytes = capacity + 1;
@@ -83,7 +83,7 @@ void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Reader
                                 most_bytes / Speller::kWordBytes + count + texts_.most_words());
   if (words * Speller::kWordBytes >= text::kMaxCells) fail("too many ids to decode at once");
   text::Cells characters =
-      to_characters(texts_.spell(std::move(selection.ids), words, &kNo, read), most_bytes);
+      to_characters(texts_.spell(std::move(selection.ids), words, &kNo, access), most_bytes);
   write_text(characters, text, capacity);
 }
 
@@ -91,7 +91,7 @@ ct::Word Decoder::step(StreamState& state, const ct::Word* id, ct::Byte* frame,
                        const RunOptions& options) const {
   Choice choice = choose(id, id == nullptr ? 0 : 1, options);
   const text::Cells token =
-      texts_.spell(std::move(choice.ids), texts_.most_words(), &state.has_token, options.read);
+      texts_.spell(std::move(choice.ids), texts_.most_words(), &state.has_token, options.access);
   text::Cells bytes(StreamState::kHeldBytes + token.size());
   ct::copy(state.held, StreamState::kHeldBytes, bytes.data());
   ct::copy(token.data(), token.size(), &bytes[StreamState::kHeldBytes]);

@@ -15,7 +15,7 @@ namespace otro::decode {
 struct RunOptions {
   bool skip_special = false;
   bool refuse_unknown = false;
-  Reader read = ct::gather;
+  Access access = {};
 };
 
 // What a stream carries from one token to the next.
@@ -39,8 +39,9 @@ class Decoder {
 
   Selection select(const ct::Word* ids, size_t count, const RunOptions& options) const;
   // Writes `capacity` bytes: the text and then zeros, or anything if the text is longer.
-  void write(Selection selection, ct::Byte* text, size_t capacity, Reader read) const;
+  void write(Selection selection, ct::Byte* text, size_t capacity, Access access) const;
 
+  const Speller& texts() const { return texts_; }
   size_t frame_size() const { return frame_size_; }
   // Writes a frame and returns the length of its text. With no id, it ends the stream.
   ct::Word step(StreamState& state, const ct::Word* id, ct::Byte* frame,

@@ -25,21 +25,28 @@ Speller Speller::Builder::finish() const {
   return speller;
 }
 
-text::Cells Speller::spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
-                           Reader read) const {
-  ct::Words slots = std::move(indices);
+Speller::Spelt Speller::from_tables(ct::Words indices, size_t word_capacity, Reader read) const {
+  Spelt spelt{std::move(indices), 0};
+  ct::Words& slots = spelt.words;
   read(entries_, slots.data(), slots.size(), slots.data());
   slots.clear_overrun();
   ct::compact(slots);
   ct::Words counts(slots.size());
   ct::run(CountWords{slots.data(), slots.size(), counts.data()});
   ct::spread(slots, std::move(counts), word_capacity);
-
-  ct::Word first_token_words;
-  ct::run(ListAddresses{slots.data(), slots.size(), follows_a_token, &first_token_words});
+  ct::run(ListAddresses{slots.data(), slots.size(), &spelt.first_count});
   read(words_, slots.data(), slots.size(), slots.data());
-  text::Cells cells(kWordBytes * slots.size());
-  ct::run(UnpackWords{slots.data(), cells.size(), &first_token_words, cells.data()});
+  return spelt;
+}
+
+text::Cells Speller::spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
+                           Access access) const {
+  const Spelt spelt = access.blocks != nullptr
+                          ? from_blocks(indices, word_capacity, *access.blocks)
+                          : from_tables(std::move(indices), word_capacity, access.read);
+  text::Cells cells(kWordBytes * word_capacity);
+  ct::run(UnpackWords{spelt.words.data(), cells.size(), &spelt.first_count, follows_a_token,
+                      cells.data()});
   cells.clear_overrun();
   return cells;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ct/table.h"
+#include "oram/memory.h"
 #include "text/cell.h"
 
 namespace otro::decode {
@@ -11,10 +12,18 @@ namespace otro::decode {
 // ct::gather, or its unprotected twin.
 using Reader = void (*)(const ct::Table&, const ct::Word*, size_t, ct::Word*);
 
+// How the tokens' bytes are reached.
+struct Access {
+  Reader read = ct::gather;
+  oram::Memory* blocks =
+      nullptr;  // If set, it holds Speller::blocks() and serves in place of `read`.
+};
+
 // A list of strings, kept in words of four bytes, from which secret indices spell out a text.
 class Speller {
  public:
   static constexpr size_t kWordBytes = 4;
+  static constexpr uint32_t kPaddingWord = 0xFEFEFEFE;
   static constexpr unsigned kAddressBits = 22;
 
   class Builder {
@@ -26,19 +35,31 @@ class Speller {
 
    private:
     std::vector<uint32_t> entries_;
-    std::vector<uint32_t> words_ = {0xFEFEFEFE};  // Address 0 is all kPadding.
+    std::vector<uint32_t> words_ = {kPaddingWord};  // So address 0 gives nothing.
   };
 
   size_t most_words() const { return most_words_; }
 
   // The strings' first `word_capacity` words, as byte cells and holes. Fallback bytes have kMarked.
   text::Cells spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
-                    Reader read) const;
+                    Access access) const;
+
+  // Every string padded to the longest.
+  oram::BlockShape block_shape() const { return {entries_.entries, 1 + size_t{most_words_}}; }
+  oram::Blocks blocks() const;
 
   void fields(auto& archive) { archive(entries_, words_, most_words_); }
   bool is_sound() const { return most_words_ < 1U << (32 - kAddressBits); }
 
  private:
+  // The words of the strings, one after the other, and how many are the first string's.
+  struct Spelt {
+    ct::Words words;
+    ct::Word first_count;
+  };
+  Spelt from_tables(ct::Words indices, size_t word_capacity, Reader read) const;
+  Spelt from_blocks(const ct::Words& indices, size_t word_capacity, oram::Memory& memory) const;
+
   ct::Table entries_;  // The address of the first word, and above it the number of words.
   ct::Table words_;
   uint32_t most_words_ = 0;
@@ -55,7 +76,6 @@ struct CountWords {
 struct ListAddresses {
   ct::Word* slots;
   size_t size;
-  const ct::Mask* follows_a_token;
   ct::Word* first_token_words;
   OTRO_DECLARE_KERNEL;
 };
@@ -64,6 +84,7 @@ struct UnpackWords {
   const ct::Word* words;
   size_t size;
   const ct::Word* first_token_words;
+  const ct::Mask* follows_a_token;
   ct::Word* cells;
   OTRO_DECLARE_KERNEL;
 };

@@ -14,7 +14,7 @@ OTRO_KERNEL(CountWords) {
 }
 
 OTRO_KERNEL(ListAddresses) {
-  *first_token_words = unless(*follows_a_token, slots[0] >> Speller::kAddressBits);
+  *first_token_words = slots[0] >> Speller::kAddressBits;
   Word address = 0;
   Word left = 0;
   for (size_t i = 0; i < size; ++i) {
@@ -28,7 +28,8 @@ OTRO_KERNEL(ListAddresses) {
 
 OTRO_KERNEL(UnpackWords) {
   const auto* bytes = reinterpret_cast<const Byte*>(words);
-  const V32 first_token_end = splat32(*first_token_words * Speller::kWordBytes);
+  const V32 first_token_end =
+      splat32(unless(*follows_a_token, *first_token_words) * Speller::kWordBytes);
   const auto splat = [](char byte) OTRO_INLINED { return splat32(static_cast<uint8_t>(byte)); };
   for (size_t i = 0; i < size; i += kLanes32) {
     const V32 byte = load_widened(bytes + i);

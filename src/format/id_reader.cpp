@@ -8,9 +8,7 @@
 namespace otro::format {
 
 ct::Words IdReader::read(const ct::Bytes& part, bool is_last) {
-  const size_t kept = pending_.size();
-  pending_.resize(kept + part.size());
-  ct::copy(part.data(), part.size(), &pending_[kept]);
+  ct::copy(part.data(), part.size(), pending_.extend(part.size()));
   return is_binary_ ? read_binary(is_last) : read_text(is_last);
 }
 

@@ -6,7 +6,7 @@
 
 namespace otro::format {
 
-// Writes a DecodeStream as it goes: as frames (docs/formats.md), or as text, which shows the host
+// Writes a DecodeStream as it goes: as frames (see the man page), or as text, which shows the host
 // the length of every token.
 class StreamWriter {
  public:

@@ -48,22 +48,22 @@ bool has_twins(const std::vector<StringHash<Lane>>& hashes) {
   });
 }
 
-PerfectHash identity_hash(const std::vector<Pattern>& patterns, const Members& single_bytes) {
-  PerfectHash hash{.pilots = {0}, .slot_of_key = {}, .slots = 256};
+Placement identity_hash(const std::vector<Pattern>& patterns, const Members& single_bytes) {
+  Placement hash{.pilots = {0}, .slot_of_key = {}, .slots = 256};
   for (const uint32_t i : single_bytes) {
     hash.slot_of_key.push_back(static_cast<uint8_t>(patterns[i].text[0]));
   }
   return hash;
 }
 
-std::optional<ByLength<PerfectHash>> hash_levels(const std::vector<Pattern>& patterns,
-                                                 const ByLength<Members>& groups, Lane multiplier) {
+std::optional<ByLength<Placement>> hash_levels(const std::vector<Pattern>& patterns,
+                                               const ByLength<Members>& groups, Lane multiplier) {
   ByLength<std::vector<StringHash<Lane>>> keys;
   for (size_t length = 2; length <= kMaxPatternBytes; ++length) {
     keys[length] = hash_all(patterns, groups[length], multiplier);
     if (has_twins(keys[length])) return std::nullopt;
   }
-  ByLength<PerfectHash> hashes;
+  ByLength<Placement> hashes;
   hashes[1] = identity_hash(patterns, groups[1]);
   for (size_t length = 2; length <= kMaxPatternBytes; ++length) {
     if (keys[length].empty()) continue;
@@ -75,7 +75,7 @@ std::optional<ByLength<PerfectHash>> hash_levels(const std::vector<Pattern>& pat
 }
 
 Level build_level(size_t length, const std::vector<Pattern>& patterns, const Members& members,
-                  const PerfectHash& hash, const std::vector<uint16_t>& slot_of) {
+                  const Placement& hash, const std::vector<uint16_t>& slot_of) {
   Level level;
   level.length = static_cast<uint8_t>(length);
   std::vector<uint64_t> links(hash.slots);
@@ -101,7 +101,7 @@ Level build_level(size_t length, const std::vector<Pattern>& patterns, const Mem
 
 std::vector<Level> build_levels(const std::vector<Pattern>& patterns,
                                 const ByLength<Members>& groups,
-                                const ByLength<PerfectHash>& hashes) {
+                                const ByLength<Placement>& hashes) {
   std::vector<Level> levels;
   std::vector<uint16_t> slot_of(patterns.size());
   for (size_t length = 1; length <= kMaxPatternBytes; ++length) {

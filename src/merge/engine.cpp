@@ -1,6 +1,7 @@
 #include "merge/engine.h"
 
 #include "ct/compact.h"
+#include "ct/declassify.h"
 #include "lookup/longest_match.h"
 #include "merge/merge_loop.h"
 #include "text/cells.h"
@@ -19,6 +20,7 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     : byte_level_(vocabulary.byte_level), byte_ids_(vocabulary.byte_ids) {
   std::vector<oram::Entry> entries;
   std::vector<lookup::Pattern> whole_pieces;
+  std::vector<uint32_t> joined(byte_level_ ? 0 : 1 << 16);
   entries.reserve(bpe.merges.size());
   uint32_t rank = 0;
   for (const auto& [left, right, id] : bpe.merges) entries.push_back({left, right, id, rank++});
@@ -29,8 +31,12 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     } else if (token.origin == model::Token::Origin::kWholePiece) {
       whole_pieces.push_back(lookup::pattern_for(token.text, id));
       whole_pieces.back().whole_piece_only = true;
+    } else if (token.origin == model::Token::Origin::kMerge && !byte_level_) {
+      const auto last = static_cast<uint8_t>(vocabulary.tokens[token.left].text.back());
+      joined[last << 8 | static_cast<uint8_t>(vocabulary.tokens[token.right].text[0])] = 1;
     }
   }
+  joined_bytes_ = lookup::SparseMap(std::move(joined));
   entries_ = Array(std::move(entries));
   if (!whole_pieces.empty()) whole_pieces_.emplace(std::move(whole_pieces));
 }
@@ -44,6 +50,18 @@ void Engine::take_whole_pieces(Cells& cells) const {
     cells[i] =
         select(is_zero(length), when(is_zero(left), cells[i]), kToken | matches.view().value(i));
     left = count_down(left | length);
+  }
+}
+
+// SentencePiece models leave a whole prompt as one piece, whose look-ups could not come in batches.
+void Engine::cut_between_words(Cells& cells) const {
+  Words joined(cells.size());
+  for (size_t i = 1; i < cells.size(); ++i)
+    joined[i] = (cells[i - 1] & 0xFFU) << 8 | (cells[i] & 0xFFU);
+  joined_bytes_.look_up(joined.data(), joined.size(), joined.data());
+  for (size_t i = 1; i < cells.size(); ++i) {
+    const Mask cuts = has(cells[i], kText) & ~is_continuation(cells[i]) & is_zero(joined[i]);
+    cells[i] = cells[i] | when(cuts, kCut);
   }
 }
 
@@ -74,8 +92,18 @@ void Engine::find_atoms(Cells& cells, oram::Table& table) const {
   }
 }
 
-void Engine::find_tokens(Cells& cells, oram::Table& table) const {
+void Engine::prepare(Cells& cells) const {
   take_whole_pieces(cells);
+  if (!byte_level_) cut_between_words(cells);
+}
+
+size_t Engine::next_cut(const Cells& cells, size_t position) {
+  position = std::min(position, cells.size());
+  while (declassify(cells[position] & (kText | kCut), Reason::kMergeShape) == kText) ++position;
+  return position;
+}
+
+void Engine::find_tokens(Cells& cells, oram::Table& table) const {
   find_atoms(cells, table);
   compact(cells);
   merge_pieces(cells, table);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "lookup/candidate_tables.h"
+#include "lookup/sparse_map.h"
 #include "model/vocabulary.h"
 #include "oram/table.h"
 #include "text/cell.h"
@@ -19,18 +20,26 @@ class Engine {
   // What the Table must hold.
   std::span<const oram::Entry> entries() const { return {entries_.data(), entries_.size()}; }
 
-  // Leaves token cells and holes.
+  // Settles which pieces there are. It makes no look-ups.
+  void prepare(text::Cells& cells) const;
+  // The first place from `position` on where a prepared text can be cut without changing its ids.
+  static size_t next_cut(const text::Cells& cells, size_t position);
+  // Takes a prepared text, or a part of one between cuts, and leaves token cells and holes.
   void find_tokens(text::Cells& cells, oram::Table& table) const;
 
-  void fields(auto& archive) { archive(entries_, byte_level_, byte_ids_, whole_pieces_); }
+  void fields(auto& archive) {
+    archive(entries_, byte_level_, byte_ids_, whole_pieces_, joined_bytes_);
+  }
 
  private:
   void take_whole_pieces(text::Cells& cells) const;
+  void cut_between_words(text::Cells& cells) const;
   void find_atoms(text::Cells& cells, oram::Table& table) const;
 
   Array<oram::Entry> entries_;
   bool byte_level_ = false;
   ct::Table byte_ids_;
+  lookup::SparseMap joined_bytes_;  // 1 for two bytes that some merge joins.
   std::optional<lookup::CandidateTables>
       whole_pieces_;  // The tokens that only ignore_merges gives.
 };

@@ -12,7 +12,7 @@ using ct::Word;
 using oram::LookUp;
 
 constexpr uint32_t kNone = UINT32_MAX;
-constexpr size_t kAtomsTogether = 4096;
+constexpr size_t kAtomsTogether = 8192;
 
 struct Piece {
   uint32_t first;

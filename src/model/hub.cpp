@@ -34,7 +34,7 @@ std::string first_word(std::istream&& text) {
 }
 
 std::string access_token() {
-  const std::string token = first_word(std::istringstream(variable("HF_TOKEN")));
+  std::string token = first_word(std::istringstream(variable("HF_TOKEN")));
   if (!token.empty()) return token;
   return first_word(std::ifstream(folder_variable("HF_TOKEN_PATH", hub_home() / "token")));
 }
@@ -63,7 +63,7 @@ std::string store(Response& response, const fs::path& repository) {
   std::string etag =
       response.headers[response.headers.contains("x-linked-etag") ? "x-linked-etag" : "etag"];
   etag = std::regex_replace(etag, std::regex("^W/|\""), "");
-  const std::string commit = response.headers["x-repo-commit"];
+  std::string commit = response.headers["x-repo-commit"];
   if (!is_hash(commit) || !is_hash(etag)) fail("the server did not answer as the Hub does");
   if (etag.size() == 64 && etag != sha256(response.body)) fail("the download is corrupt");
 

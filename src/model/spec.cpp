@@ -9,18 +9,14 @@ namespace {
 
 using IdsByToken = absl::flat_hash_map<std::string_view, uint32_t>;
 
-std::string_view without_byte_order_mark(std::string_view json) {
-  return json.substr(json.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 simdjson::dom::element parse_json(simdjson::dom::document& document, std::string_view json) {
   if (json.starts_with("version https://git-lfs")) {
     fail("this is a Git LFS pointer, not the tokenizer; run `git lfs pull`");
   }
+  if (!simdjson::validate_utf8(json)) fail("truncated, corrupt or not saved as UTF-8");
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   const auto error = parser.parse_into_document(document, json.data(), json.size()).get(root);
-  if (error == simdjson::UTF8_ERROR) fail("neither UTF-8 JSON nor a compiled tokenizer");
   if (error != simdjson::SUCCESS)
     fail("truncated or corrupt JSON: ", simdjson::error_message(error));
   return root;

@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "base/fail.h"
 #include "ct/compact.h"
 #include "ct/declassify.h"
@@ -18,13 +16,13 @@ constexpr size_t kWorstGrowth = 3;
 void order_marks(Cells& characters) {
   constexpr size_t kWindow = size_t{1} << MakeOrderKeys::kPositionBits;
   const size_t size = characters.size();
-  const size_t window = std::clamp(std::bit_ceil(size), ct::kShortestSort, kWindow);
+  const size_t window = std::min(round_up(size, ct::kSortUnit), kWindow);
   characters.resize(std::max(size, window));
   ct::Words keys(window);
   for (size_t start = 0, end = 0; end < size; start += kWindow - Nfc::kMaxMarks) {
     end = std::min(start + window, characters.size());
     ct::run(MakeOrderKeys{&characters[end - window], window, keys.data()});
-    ct::run(ct::Sort{keys.data(), &characters[end - window], window});
+    ct::sort(keys.data(), {&characters[end - window], 0, 1}, window);
   }
   characters.resize(size);
 }

@@ -56,6 +56,14 @@ oram::Table& Compiled::plain_table() const {
   return plain_table_.get([this] { return oram::PlainTable(merge.entries()); });
 }
 
+const oram::HashedEntries& Compiled::hashed_entries() const {
+  return hashed_entries_.get([this] { return oram::HashedEntries(merge.entries()); });
+}
+
+const oram::Blocks& Compiled::token_blocks() const {
+  return token_blocks_.get([this] { return decoder.texts().blocks(); });
+}
+
 const decode::Decoder& Compiled::name_decoder() const {
   return name_decoder_.get([this] {
     const model::Spec spec = model::parse_spec({json.data(), json.size()});

@@ -4,7 +4,9 @@
 
 #include "decode/decoder.h"
 #include "merge/engine.h"
+#include "oram/hashed_table.h"
 #include "oram/plain_table.h"
+#include "otro/tokenizer.h"
 #include "scan/engine.h"
 #include "text/pipeline.h"
 
@@ -28,11 +30,13 @@ class Lazy {
 // All that running a tokenizer needs. Everything in it is public.
 struct Compiled {
   // Raise this whenever the meaning or layout of anything in fields() changes.
-  static constexpr uint32_t kLayoutVersion = 1;
+  static constexpr uint32_t kLayoutVersion = 2;
 
   static std::shared_ptr<Compiled> from_json(Array<char> json);
 
   oram::Table& plain_table() const;
+  const oram::HashedEntries& hashed_entries() const;
+  const oram::Blocks& token_blocks() const;
   // Decodes each id to its name in quotes, and a comma.
   const decode::Decoder& name_decoder() const;
 
@@ -57,7 +61,14 @@ struct Compiled {
 
  private:
   Lazy<oram::PlainTable> plain_table_;
+  Lazy<oram::HashedEntries> hashed_entries_;
+  Lazy<oram::Blocks> token_blocks_;
   Lazy<decode::Decoder> name_decoder_;
+};
+
+// For otro's own tools, which look inside a Tokenizer.
+struct Internals {
+  static const Compiled& of(const Tokenizer& tokenizer) { return *tokenizer.compiled_; }
 };
 
 }  // namespace otro

@@ -1,4 +1,4 @@
-// The .otro file. docs/formats.md has its layout.
+// The .otro file. docs/tokenizers.md has its layout.
 #pragma once
 
 #include "tokenizer/compiled.h"

@@ -1,52 +1,54 @@
 #include "ct/declassify.h"
 #include "tokenizer/compiled.h"
 #include "tokenizer/limit.h"
+#include "tokenizer/session_state.h"
 
 namespace otro {
 namespace {
 
-decode::RunOptions run_options(const DecodeOptions& options) {
-  return {options.skip_special, options.refuse_unknown,
-          options.engine == Engine::kScan ? ct::gather : ct::gather_unprotected};
+decode::RunOptions run_options(const DecodeOptions& options, Lease& lease) {
+  return {options.skip_special, options.refuse_unknown, lease.decoding()};
 }
 
 decode::Decoder::Selection select(const decode::Decoder& decoder, std::span<const uint32_t> ids,
-                                  const DecodeOptions& options) {
+                                  const DecodeOptions& options, Lease& lease) {
   require_within(options.max_bytes, ids.size_bytes(), "the list of ids");
-  return decoder.select(ct::from_caller(ids.data()), ids.size(), run_options(options));
+  return decoder.select(ct::from_caller(ids.data()), ids.size(), run_options(options, lease));
 }
 
 // The text comes after `room` zeros.
 std::string decode_whole(const decode::Decoder& decoder, std::span<const uint32_t> ids,
-                         const DecodeOptions& options, size_t room) {
-  auto selection = select(decoder, ids, options);
+                         const DecodeOptions& options, Lease lease, size_t room) {
+  auto selection = select(decoder, ids, options, lease);
   const size_t length = ct::declassify(selection.length, ct::Reason::kOutputSize);
   require_within(options.max_bytes, length, "the decoded text");
   std::string text(room + length, '\0');
-  decoder.write(std::move(selection), ct::from_caller(&text[room]), length,
-                run_options(options).read);
+  decoder.write(std::move(selection), ct::from_caller(&text[room]), length, lease.decoding());
   return text;
 }
 
 }  // namespace
 
 std::string Tokenizer::decode(std::span<const uint32_t> ids, const DecodeOptions& options) const {
-  return decode_whole(compiled_->decoder, ids, options, 0);
+  return decode_whole(compiled_->decoder, ids, options, Lease(session_.get()), 0);
 }
 
 size_t Tokenizer::decode_into(std::span<const uint32_t> ids, std::span<char> text,
                               const DecodeOptions& options) const {
   require_within(options.max_bytes, text.size(), "the text buffer");
-  auto selection = select(compiled_->decoder, ids, options);
+  Lease lease(session_.get());
+  auto selection = select(compiled_->decoder, ids, options, lease);
   const ct::Word length = selection.length;
-  compiled_->decoder.write(std::move(selection), ct::from_caller(text.data()), text.size(),
-                           run_options(options).read);
+  if (!text.empty()) {
+    compiled_->decoder.write(std::move(selection), ct::from_caller(text.data()), text.size(),
+                             lease.decoding());
+  }
   return ct::to_caller(length);
 }
 
 std::string Tokenizer::name_tokens(std::span<const uint32_t> ids,
                                    const DecodeOptions& options) const {
-  std::string names = decode_whole(compiled_->name_decoder(), ids, options, 1);
+  std::string names = decode_whole(compiled_->name_decoder(), ids, options, Lease(nullptr), 1);
   if (names.size() == 1) return "[]";
   names.front() = '[';
   names.back() = ']';  // Over the last comma.
@@ -57,17 +59,20 @@ struct DecodeStream::State {
   size_t step(const ct::Word* id, std::span<char> frame) {
     const decode::Decoder& decoder = compiled->decoder;
     if (frame.size() < decoder.frame_size()) fail("a frame needs ", decoder.frame_size(), " bytes");
-    return ct::to_caller(decoder.step(carried[0], id, ct::from_caller(frame.data()), options));
+    Lease lease(session.get());
+    return ct::to_caller(
+        decoder.step(carried[0], id, ct::from_caller(frame.data()), run_options(options, lease)));
   }
 
   std::shared_ptr<const Compiled> compiled;
-  decode::RunOptions options;
+  std::shared_ptr<SessionState> session;
+  DecodeOptions options;
   ct::Buffer<decode::StreamState> carried{1};
 };
 
 DecodeStream Tokenizer::stream(const DecodeOptions& options) const {
   return DecodeStream(
-      std::make_unique<DecodeStream::State>(DecodeStream::State{compiled_, run_options(options)}));
+      std::make_unique<DecodeStream::State>(DecodeStream::State{compiled_, session_, options}));
 }
 
 DecodeStream::DecodeStream(std::unique_ptr<State> state) : state_(std::move(state)) {}

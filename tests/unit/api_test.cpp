@@ -1,0 +1,65 @@
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "fixture.h"
+#include "tokenizer/compiled_file.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace otro {
+namespace {
+
+TEST(Api, ThreadsShareOneTokenizer) {
+  const Tokenizer tokenizer = built_in();
+  const std::string text = project_file("traces/mixed.txt");
+  std::vector<std::future<std::string>> results;
+  const Tokenizer plain = Sessions(tokenizer, {Engine::kPlain}).open("");
+  for (const Tokenizer* shared : {&tokenizer, &plain, &tokenizer, &plain}) {
+    results.push_back(std::async(std::launch::async, [&text, shared] {
+      return shared->decode(shared->encode(text, {.add_special = false}));
+    }));
+  }
+  for (auto& result : results) EXPECT_EQ(result.get(), text);
+}
+
+TEST(Api, ALengthPastTheBufferMeansAllOfIt) {
+  const Tokenizer tokenizer = built_in();
+  const std::string text = "the end";
+  const std::vector<uint32_t> expected = tokenizer.encode(text);
+  std::vector<uint32_t> ids(expected.size());
+  EXPECT_EQ(tokenizer.encode_into(text, size_t{1} << 32, ids), ids.size());
+  EXPECT_EQ(ids, expected);
+}
+
+TEST(Api, AStreamOutlivesItsTokenizerAndStartsAfresh) {
+  const std::vector<uint32_t> ids = built_in().encode("\u4f60", {.add_special = false});
+  DecodeStream stream = built_in().stream();
+  std::string frame(stream.frame_size(), '?');
+  EXPECT_EQ(stream.push(ids[0], frame), 0);
+  EXPECT_EQ(frame.substr(0, stream.finish(frame)), "\uFFFD");
+  EXPECT_EQ(stream.finish(frame), 0);
+  EXPECT_THROW(stream.push(ids[0], std::span(frame).first(1)), Error);
+}
+
+TEST(Api, LimitsAreErrors) {
+  EXPECT_THROW(built_in().encode("abc", {.max_bytes = 2}), Error);
+  EXPECT_THROW(built_in().encode("abc", {.pad_to = 0}), Error);
+  EXPECT_THROW(built_in().encode("a\xFF"), InputError);
+}
+
+TEST(Api, TablesFromAnotherReleaseAreRebuilt) {
+  const std::string json = project_file("src/cli/builtin_tokenizer.json");
+  std::string file = write_compiled_file(*Compiled::from_json(Array<char>(json, nullptr)));
+  const uint32_t layout = Compiled::kLayoutVersion + 1;
+  std::fill(file.end() - 5000, file.end(), '\xFF');
+  const uint64_t checksum = XXH3_64bits_withSeed(&file[32], file.size() - 32, layout);
+  std::memcpy(&file[12], &layout, sizeof layout);
+  std::memcpy(&file[24], &checksum, sizeof checksum);
+  const Tokenizer tokenizer = Tokenizer::from_bytes(file);
+  EXPECT_EQ(tokenizer.decode(tokenizer.encode("the end")), "<|start|>the end");
+}
+
+}  // namespace
+}  // namespace otro
