@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import struct
 import subprocess
@@ -254,8 +255,7 @@ def test_info(output):
 def test_man_page_has_every_option(otro):
     page = (ROOT / "man/otro.1").read_text().replace("\\-", "-")
     for command in ("encode", "decode", "compile", "info", "leakage", "bench"):
-        words = otro(command, "--help").stdout.decode().replace(",", " ").split()
-        options = {word for word in words if word.startswith("--")}
+        options = set(re.findall(r"--[\w-]+", otro(command, "--help").stdout.decode()))
         assert len(options) > 3 and {option for option in options if option not in page} == set()
 
 

@@ -133,7 +133,7 @@ def test_stats(otro):
     padded, bare, paper = stats(), stats("--no-pad", "--epoch", 50), stats("--preset", "paper")
     assert padded["oram_look_ups"] == bare["oram_look_ups"] and bare["dummies"] == 0
     assert bare["epochs"] == -(-bare["oram_look_ups"] // 50) <= bare["rebuilds"]
-    root = 29  # Of the built-in tokenizer's 785 blocks, rounded up.
+    root = 29  # Of the built-in tokenizer's 817 blocks, rounded up.
     assert padded["oram_look_ups"] + padded["dummies"] == root * paper["epochs"]
     assert 0 < bare["rebuild_cpu_seconds"] < bare["cpu_seconds"] and bare["stall_seconds"] > 0
     assert stats("--pool-size", 9)["oram_bytes"] > stats("--pool-size", 8)["oram_bytes"]

@@ -1,7 +1,7 @@
 """Times otro beside `tokenizers` on one core, interleaved, and prints Markdown tables.
 
 Run ./test first: it builds the timer and unpacks the data. Then:
-    build/venv/bin/python tools/benchmark.py [encode] [decode] [load] [scale]
+    build/venv/bin/python tools/benchmark.py [encode] [decode] [load] [scale] [pool]
 """
 
 import json
@@ -23,6 +23,7 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 FIXTURES = BUILD / "fixtures"
 NAMES = ["llama-3.1", "qwen3", "gemma-3", "phi-3", "smollm2"]
 ROUNDS = 21
+ALL_CORES = os.sched_getaffinity(0)
 
 Row = tuple[str, str]
 Measure = Callable[[], float]
@@ -107,6 +108,16 @@ class Subject:
         pairs = map(self.encode_pair, excerpts("english", 100))
         yield "Encode 100 bytes, µs", compare(pairs, 1e-6)
 
+    def pool(self) -> Iterator[Row]:
+        def pair(text: str) -> tuple[Measure, Measure]:
+            return partial(self.on_text, "encode-pool", text), self.encode_pair(text)[1]
+
+        os.sched_setaffinity(self.timer.pid, ALL_CORES)  # Rebuilds run beside the caller.
+        yield (
+            "Pool: encode 32 KiB english, ns a byte",
+            compare(map(pair, excerpts("english", 32768)), 32768e-9),
+        )
+
     def decode(self) -> Iterator[Row]:
         text = excerpts("english", 32768)[0]
         ids = self.peer.encode(text).ids
@@ -149,7 +160,7 @@ class Subject:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {max(ALL_CORES)})
     rows: dict[str, list[str]] = {}
     for name in NAMES:
         with tempfile.TemporaryDirectory() as scratch:

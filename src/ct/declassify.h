@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "ct/secret.h"
 
@@ -29,6 +30,11 @@ void declassify(const void* data, size_t size, Reason reason);
 inline uint32_t declassify(Word value, Reason reason) {
   declassify(&value, sizeof value, reason);
   return value.raw;
+}
+
+inline std::span<const uint32_t> declassify(std::span<const Word> words, Reason reason) {
+  declassify(words.data(), words.size_bytes(), reason);
+  return {&words.data()->raw, words.size()};
 }
 
 inline bool declassify(Mask mask, Reason reason) { return declassify(when(mask, 1U), reason) != 0; }

@@ -49,6 +49,7 @@ OTRO_INLINE void one_step(const SortSteps& job, size_t step) {
       };
       Swaps stays;
       exchange(job.keys, [&](V32& low, V32& high) OTRO_INLINED { stays = order(low, high); });
+#pragma GCC unroll 3
       for (size_t plane = 0; plane < job.values.count; ++plane) {
         exchange(job.values[plane],
                  [&](V32& low, V32& high) OTRO_INLINED { repeat(stays, low, high); });
@@ -77,6 +78,7 @@ OTRO_INLINE void two_steps(const SortSteps& job, size_t step) {
       Swaps stays[4];
       exchange(job.keys,
                [&](int i, V32& low, V32& high) OTRO_INLINED { stays[i] = order(low, high); });
+#pragma GCC unroll 3
       for (size_t plane = 0; plane < job.values.count; ++plane) {
         exchange(job.values[plane],
                  [&](int i, V32& low, V32& high) OTRO_INLINED { repeat(stays[i], low, high); });
@@ -98,16 +100,15 @@ OTRO_INLINE void steps_within_vectors(const SortSteps& job, size_t first_step, b
                     hn::Min(keys, other));
     }
     store(hn::ShiftRight<4>(keys), job.keys + i);
+#pragma GCC unroll 3
     for (size_t plane = 0; plane < job.values.count; ++plane) {
       store(from_lanes(load(job.values[plane] + i), keys & splat32(15)), job.values[plane] + i);
     }
   }
 }
 
-}  // namespace
-
-OTRO_KERNEL(SortSteps) {
-  const SortSteps job = *this;
+OTRO_INLINE void run_steps(SortSteps job, size_t planes) {
+  job.values.count = planes;
   const size_t lowest = HWY_MAX(job.last_step, kLanes32);
   size_t next = job.step;
   if (job.mirrored && next >= kLanes32) {
@@ -118,5 +119,10 @@ OTRO_KERNEL(SortSteps) {
   for (; next >= lowest; next /= 2) one_step<false>(job, next);
   if (job.last_step == 1) steps_within_vectors(job, next, job.mirrored && next == job.step);
 }
+
+}  // namespace
+
+// The merge table has three planes, and a fixed count saves a quarter of its rebuild.
+OTRO_KERNEL(SortSteps) { values.count == 3 ? run_steps(*this, 3) : run_steps(*this, values.count); }
 
 }  // namespace otro::ct

@@ -54,7 +54,7 @@ std::vector<Entry> last_of_each_key(std::span<const Entry> entries) {
 
 }  // namespace
 
-BlockShape HashedEntries::shape_for(size_t entries) { return {entries + entries / 50 + 4, kWidth}; }
+BlockShape HashedEntries::shape_for(size_t entries) { return {entries + entries / 16 + 4, kWidth}; }
 
 HashedEntries::HashedEntries(std::span<const Entry> all_entries)
     : blocks_(shape_for(all_entries.size())) {

@@ -54,13 +54,15 @@ ct::Words Instance::slots_for(const ct::Word* indices, const ct::Word* first_acc
 void Instance::read(Stash& stash, const ct::Word* indices, size_t count, ct::WordPlanes out) const {
   ct::Words first_accesses(count);
   stash.append_indices(indices, count, first_accesses.data());
-  const ct::Words slots = slots_for(indices, first_accesses.data(), count, stash.size() - count);
-  if (ct::recorder != nullptr && stash.size() == count) ct::recorder->on_epoch(planes()[0]);
-  const ct::WordPlanes shuffled = planes();
-  for (size_t i = 0; i < count; ++i) {
-    const size_t slot = ct::declassify(slots[i], ct::Reason::kOramAddress);
-    if (ct::recorder != nullptr) ct::recorder->on_read(shuffled[0] + slot);
-    for (size_t word = 0; word < out.count; ++word) out[word][i] = shuffled[word][slot];
+  const ct::Words hidden = slots_for(indices, first_accesses.data(), count, stash.size() - count);
+  const auto slots = ct::declassify({hidden.data(), count}, ct::Reason::kOramAddress);
+  if (ct::recorder != nullptr) {
+    if (stash.size() == count) ct::recorder->on_epoch(planes()[0]);
+    for (const uint32_t slot : slots) ct::recorder->on_read(planes()[0] + slot);
+  }
+  for (size_t word = 0; word < out.count; ++word) {
+    std::ranges::transform(slots, out[word],
+                           [plane = planes()[word]](uint32_t slot) { return plane[slot]; });
   }
   stash.exchange_blocks(first_accesses.data(), count, out);
 }

@@ -6,10 +6,10 @@ namespace otro::oram {
 namespace {
 
 // Nanoseconds, fitted to `otro bench` on AVX-512. Only their ratios matter.
-constexpr double kSortStepPerWord = 0.018;
-constexpr double kStashScanPerEntry = 0.0022;
+constexpr double kSortStepPerWord = 0.04;
+constexpr double kStashScanPerEntry = 0.004;
 constexpr double kStashScanPerEntryWord = 0.0001;
-constexpr double kRestOfAccess = 60;
+constexpr double kRestOfAccess = 90;
 
 // The paper's context length, and its look-ups for each token.
 constexpr double kAccessesInContext = 128'000 * 14.0;
@@ -33,7 +33,8 @@ size_t square_root_of(BlockShape blocks) {
 size_t best_epoch(BlockShape blocks) {
   const double best = std::sqrt(2 * rebuild_time(blocks) / scan_time_per_entry(blocks));
   const size_t root = square_root_of(blocks);
-  return std::clamp(static_cast<size_t>(best), root, kMaxEpoch) / root * root;
+  const size_t epoch = std::min({static_cast<size_t>(best / 2), blocks.count / 8, kMaxEpoch});
+  return std::max(epoch / root * root, root);
 }
 
 size_t enough_instances(BlockShape blocks, size_t epoch) {

@@ -9,7 +9,9 @@ constexpr size_t kMaxEpoch = 1 << 18;
 
 size_t square_root_of(BlockShape blocks);
 
-// The length at which scanning the stash and rebuilding cost the same, which minimises their sum.
+// Rebuilding and scanning the stash cost least together at sqrt(2 * rebuild / scan of one entry).
+// This is half of that, which halves the scan that callers wait for and adds a quarter to the sum.
+// It is also at most an eighth of the table, because every access needs a dummy in memory.
 size_t best_epoch(BlockShape blocks);
 
 // The paper's formula: enough instances to last through a rebuild, or through a whole context.

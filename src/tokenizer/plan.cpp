@@ -33,8 +33,9 @@ oram::PoolShape Plan::pool_shape(Direction direction) const {
   oram::PoolShape shape{options_.pool_size, options_.epoch, options_.pad ? root : 1};
   if (shape.epoch == 0) shape.epoch = options_.paper_preset ? root : oram::best_epoch(blocks);
   if (shape.instances == 0) {
-    shape.instances = options_.paper_preset ? oram::paper_instances(compiled().id_count + compiled().merge_count)
-                                            : oram::enough_instances(blocks, shape.epoch);
+    shape.instances = options_.paper_preset
+                          ? oram::paper_instances(compiled().id_count + compiled().merge_count)
+                          : oram::enough_instances(blocks, shape.epoch);
   }
   if (direction == Direction::kDecode) shape.instances = kDecodingInstances;
   if (options_.engine == Engine::kSqrt) shape.instances = 1;
