@@ -33,7 +33,7 @@ add_compile_definitions(OTRO_VERSION="${PROJECT_VERSION}")
 include_directories(src include)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/|\\.kernel\\.cpp$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(audit|cli|prefill)/|\\.kernel\\.cpp$")
 add_library(otro_library STATIC ${library_sources})
 set_target_properties(otro_library PROPERTIES OUTPUT_NAME otro)
 target_include_directories(otro_library INTERFACE include)
@@ -59,9 +59,12 @@ target_include_directories(otro PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(otro PRIVATE otro_library)
 
 include(GNUInstallDirs)
+include(src/audit/CMakeLists.txt OPTIONAL)
+include(src/prefill/CMakeLists.txt OPTIONAL)
+
 install(TARGETS otro otro_library)
 install(DIRECTORY include/otro TYPE INCLUDE)
-install(FILES man/otro.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 if(OTRO_TESTS)
   enable_testing()
