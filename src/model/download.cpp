@@ -8,18 +8,29 @@
 
 #include <algorithm>
 #include <cctype>
+#include <exception>
 #include <memory>
 
 namespace otro::model {
 namespace {
 
-constexpr size_t kMaxBodyBytes = size_t{1} << 30;
 constexpr long kPatienceSeconds = 20;
 
-size_t on_body(char* data, size_t /*one*/, size_t size, std::string* body) {
-  if (body->size() + size > kMaxBodyBytes) return 0;
-  body->append(data, size);
+struct Body {
+  CURL* curl;
+  const BodySink& sink;
+  std::exception_ptr failure = nullptr;  // It must not unwind through libcurl.
+};
+
+size_t on_body(char* data, size_t /*one*/, size_t size, Body* body) try {
+  long status = 0;
+  curl_easy_getinfo(body->curl, CURLINFO_RESPONSE_CODE, &status);
+  if (status != 200) return 0;  // The headers say all that there is to know.
+  body->sink({data, size});
   return size;
+} catch (...) {
+  body->failure = std::current_exception();
+  return 0;
 }
 
 size_t on_header(char* data, size_t /*one*/, size_t size, Response* response) {
@@ -39,12 +50,14 @@ int on_progress(const Progress* progress, curl_off_t total, curl_off_t done, cur
 
 }  // namespace
 
-Response download(const std::string& url, const std::string& token, const Progress& progress) {
+Response download(const std::string& url, const std::string& token, const BodySink& sink,
+                  const Progress& progress) {
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
   const auto set = [&](CURLoption option, auto value) {
     curl_easy_setopt(curl.get(), option, value);
   };
   Response response;
+  Body body{curl.get(), sink};
   set(CURLOPT_URL, url.c_str());
   set(CURLOPT_USERAGENT, "otro/" OTRO_VERSION);
   set(CURLOPT_FOLLOWLOCATION, 1L);
@@ -54,7 +67,7 @@ Response download(const std::string& url, const std::string& token, const Progre
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
   set(CURLOPT_LOW_SPEED_TIME, kPatienceSeconds);
   set(CURLOPT_WRITEFUNCTION, on_body);
-  set(CURLOPT_WRITEDATA, &response.body);
+  set(CURLOPT_WRITEDATA, &body);
   set(CURLOPT_HEADERFUNCTION, on_header);
   set(CURLOPT_HEADERDATA, &response);
   set(CURLOPT_NOPROGRESS, progress ? 0L : 1L);
@@ -64,10 +77,12 @@ Response download(const std::string& url, const std::string& token, const Progre
     set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     set(CURLOPT_XOAUTH2_BEARER, token.c_str());
   }
-  if (const CURLcode code = curl_easy_perform(curl.get()); code != CURLE_OK) {
+  const CURLcode code = curl_easy_perform(curl.get());
+  if (body.failure) std::rethrow_exception(body.failure);
+  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &response.status);
+  if (code != CURLE_OK && (code != CURLE_WRITE_ERROR || response.status == 200)) {
     fail("no such file, and the download from the Hub failed: ", curl_easy_strerror(code));
   }
-  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &response.status);
   return response;
 }
 
@@ -76,7 +91,7 @@ Response download(const std::string& url, const std::string& token, const Progre
 #else
 
 otro::model::Response otro::model::download(const std::string& /*url*/,
-                                            const std::string& /*token*/,
+                                            const std::string& /*token*/, const BodySink& /*sink*/,
                                             const Progress& /*progress*/) {
   fail("no such file, and not in the Hub cache, and this otro was built without libcurl");
 }

@@ -21,7 +21,7 @@ std::filesystem::path find_file(const std::string& source, const LoadOptions& op
     return path;
   }
   if (std::filesystem::exists(source, ignored) || !model::is_hub_name(source)) return source;
-  return model::find_on_hub(source, options.offline, options.on_progress);
+  return model::find_model_file(source, "tokenizer.json", options.offline, options.on_progress);
 }
 
 std::shared_ptr<Compiled> open(const Array<char>& file, std::string expected_sha256) {
