@@ -104,7 +104,7 @@ def test_other_components_are_clean(otro):
 
 @pytest.mark.parametrize(
     ("command", "given", "site"),
-    [("encode", PROMPT, b"PlainTable::look_up"), ("decode", b"[300, 5]", b"gather_unprotected")],
+    [("encode", PROMPT, b"PlainTable::"), ("decode", b"[300, 5]", b"gather_unprotected")],
     ids=["encode", "decode"],
 )
 def test_plain_leaks(otro, compiled, command, given, site):

@@ -29,6 +29,21 @@ File::~File() { close(descriptor_); }
 File File::open(const std::filesystem::path& path) {
   return File(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
 }
+File File::create(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  struct stat status {};
+  if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+    checked(fchmod(descriptor, 0600));
+  }
+  return File(descriptor);
+}
+
+void require_other_file(const std::filesystem::path& output, const std::filesystem::path& input) {
+  if (std::error_code ignored; std::filesystem::equivalent(output, input, ignored)) {
+    fail(output.string(), ": it is an input too, and would be overwritten");
+  }
+}
+
 File File::standard_input() { return File(dup(STDIN_FILENO)); }
 File File::standard_output() { return File(dup(STDOUT_FILENO)); }
 

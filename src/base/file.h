@@ -12,6 +12,8 @@ namespace otro {
 class File {
  public:
   static File open(const std::filesystem::path& path);
+  // Empty, and for its owner alone, even if it was there before.
+  static File create(const std::filesystem::path& path);
   static File standard_input();
   static File standard_output();
   File(const File&) = delete;
@@ -33,5 +35,8 @@ class File {
   explicit File(int descriptor);
   int descriptor_;
 };
+
+// Refuses an output that would overwrite an input.
+void require_other_file(const std::filesystem::path& output, const std::filesystem::path& input);
 
 }  // namespace otro

@@ -14,6 +14,8 @@ void add_decode(CLI::App& app);
 void add_compile(CLI::App& app);
 void add_info(CLI::App& app);
 void add_leakage(CLI::App& app);
+void add_trace(CLI::App& app);
+void add_audit(CLI::App& app);
 void add_bench(CLI::App& app);
 
 // -t, and the options that go with it.
@@ -32,6 +34,8 @@ class TokenizerChoice {
 class EngineChoice {
  public:
   void add_options(CLI::App& command);
+  // Refuses options that do not go with the engine.
+  const EngineOptions& options() const;
   Session open(const Tokenizer& tokenizer) const;
   // Writes the statistics to standard error, if they were asked for.
   void report(const Session& session) const;

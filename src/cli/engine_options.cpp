@@ -34,14 +34,18 @@ void EngineChoice::add_options(CLI::App& command) {
       ->check(CLI::IsMember({"text", "json"}));
 }
 
-Session EngineChoice::open(const Tokenizer& tokenizer) const {
+const EngineOptions& EngineChoice::options() const {
   const bool is_pool = options_.engine == Engine::kPool;
   if (options_.pool_size != 0 && !is_pool) fail("--pool-size needs --engine pool");
   if ((options_.epoch != 0 || options_.paper_preset || !options_.pad) && !is_pool &&
       options_.engine != Engine::kSqrt) {
     fail("--epoch, --preset and --no-pad need --engine pool or sqrt");
   }
-  return Sessions(tokenizer, options_).open("");
+  return options_;
+}
+
+Session EngineChoice::open(const Tokenizer& tokenizer) const {
+  return Sessions(tokenizer, options()).open("");
 }
 
 void EngineChoice::report(const Session& session) const {

@@ -25,12 +25,16 @@ int run(int argc, char** argv) {
   otro::cli::add_decode(app);
   otro::cli::add_compile(app);
   otro::cli::add_info(app);
+  otro::cli::add_trace(app);
+  otro::cli::add_audit(app);
   otro::cli::add_leakage(app);
   otro::cli::add_bench(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::RuntimeError& verdict) {
+    return verdict.get_exit_code();
   } catch (const CLI::ParseError& error) {
     return report(otro::join(error.what(), " (see otro --help)"));
   }

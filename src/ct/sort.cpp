@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "ct/recorder.h"
+
 namespace otro::ct {
 namespace {
 
@@ -40,8 +42,10 @@ class Sorter {
   }
 
   void run_steps(size_t begin, size_t block, size_t step, size_t last_step, bool mirrored) const {
-    run(SortSteps{keys_, values_, size_, begin, std::min(begin + block, size_), step, last_step,
-                  mirrored});
+    const size_t end = std::min(begin + block, size_);
+    record(Touch::kMove, {keys_, size_ * sizeof(Word), size_}, keys_ + begin,
+           (end - begin) * sizeof(Word));
+    run(SortSteps{keys_, values_, size_, begin, end, step, last_step, mirrored});
   }
 
   Word* keys_;

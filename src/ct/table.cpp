@@ -54,7 +54,12 @@ void gather(const Table& table, const Word* indices, size_t count, Word* values)
 
 void gather_unprotected(const Table& table, const Word* indices, size_t count, Word* values) {
   for (size_t i = 0; i < count; ++i) {
-    values[i] = table.at(declassify(indices[i], Reason::kUnprotected));
+    const uint32_t index = declassify(indices[i], Reason::kUnprotected);
+    if (index < table.entries) {
+      const uint8_t* entry = &table.bytes[byte_offset(index, 0, table.planes)];
+      record(Touch::kRead, table.region(Place::here()), entry, 1);
+    }
+    values[i] = table.at(index);
   }
 }
 

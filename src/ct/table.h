@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "ct/buffer.h"
+#include "ct/recorder.h"
 
 namespace otro::ct {
 
@@ -25,10 +26,20 @@ struct Table {
   // With as few planes as the values need.
   explicit Table(std::span<const uint32_t> values);
 
-  TableView view() const { return {bytes.data(), entries}; }
+  // For one scan of it.
+  TableView view(Place place = Place::here()) const {
+    record(Touch::kScan, region(place), bytes.data(), bytes.size());
+    return {bytes.data(), entries};
+  }
+  Region region(Place place) const { return {bytes.data(), bytes.size(), entries, place}; }
 
   // For a public index, and up to four planes.
   uint32_t at(size_t index) const;
+
+  // The entry that a byte of the table belongs to.
+  static size_t entry_at(size_t offset, size_t plane_count) {
+    return offset / (plane_count * kRowEntries) * kRowEntries + offset % kRowEntries;
+  }
 
   void fields(auto& archive) { archive(bytes, entries, planes); }
   bool is_sound() const;

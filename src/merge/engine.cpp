@@ -77,8 +77,10 @@ void Engine::find_atoms(Cells& cells, oram::Table& table) const {
     for (size_t i = 0; i < count; ++i) {
       batch[i].left = oram::Entry::kAtom;
       // model::kUnknownByte decodes as U+FFFD with kFault, and must miss.
-      batch[i].right = (keys[first + i] | when(has(keys[first + i], kFault), kPayload)) & kPayload;
-      fallbacks[i] = cells[first + i] & 0xFFU;
+      const Word key = keys[first + i] | when(has(keys[first + i], kFault), kPayload);
+      const Word cell = cells[first + i];
+      batch[i].right = select(has(cell, kToken), cell & (kToken | kPayload), key & kPayload);
+      fallbacks[i] = cell & 0xFFU;
     }
     table.look_up({batch.data(), count});
     gather(byte_ids_, fallbacks.data(), count, fallbacks.data());

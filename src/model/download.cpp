@@ -5,6 +5,7 @@
 #ifdef OTRO_HAS_CURL
 
 #include <curl/curl.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <cctype>
@@ -16,6 +17,14 @@ namespace {
 
 constexpr long kPatienceSeconds = 20;
 
+// Loaded on first use: with the forty libraries that it needs, it takes longer to start than otro.
+void* curl_symbol(const char* name) {
+  static void* const library = dlopen("libcurl.so.4", RTLD_NOW);
+  if (library == nullptr) fail("no such file, and a download from the Hub needs libcurl.so.4");
+  return dlsym(library, name);
+}
+#define OTRO_CURL(name) reinterpret_cast<decltype(&curl_##name)>(curl_symbol("curl_" #name))
+
 struct Body {
   CURL* curl;
   const BodySink& sink;
@@ -24,7 +33,7 @@ struct Body {
 
 size_t on_body(char* data, size_t /*one*/, size_t size, Body* body) try {
   long status = 0;
-  curl_easy_getinfo(body->curl, CURLINFO_RESPONSE_CODE, &status);
+  OTRO_CURL(easy_getinfo)(body->curl, CURLINFO_RESPONSE_CODE, &status);
   if (status != 200) return 0;  // The headers say all that there is to know.
   body->sink({data, size});
   return size;
@@ -52,13 +61,15 @@ int on_progress(const Progress* progress, curl_off_t total, curl_off_t done, cur
 
 Response download(const std::string& url, const std::string& token, const BodySink& sink,
                   const Progress& progress) {
-  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(OTRO_CURL(easy_init)(),
+                                                    OTRO_CURL(easy_cleanup));
   const auto set = [&](CURLoption option, auto value) {
-    curl_easy_setopt(curl.get(), option, value);
+    OTRO_CURL(easy_setopt)(curl.get(), option, value);
   };
   Response response;
   Body body{curl.get(), sink};
   set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_NOBODY, sink ? 0L : 1L);
   set(CURLOPT_USERAGENT, "otro/" OTRO_VERSION);
   set(CURLOPT_FOLLOWLOCATION, 1L);
   set(CURLOPT_MAXREDIRS, 10L);
@@ -77,11 +88,11 @@ Response download(const std::string& url, const std::string& token, const BodySi
     set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     set(CURLOPT_XOAUTH2_BEARER, token.c_str());
   }
-  const CURLcode code = curl_easy_perform(curl.get());
+  const CURLcode code = OTRO_CURL(easy_perform)(curl.get());
   if (body.failure) std::rethrow_exception(body.failure);
-  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &response.status);
+  OTRO_CURL(easy_getinfo)(curl.get(), CURLINFO_RESPONSE_CODE, &response.status);
   if (code != CURLE_OK && (code != CURLE_WRITE_ERROR || response.status == 200)) {
-    fail("no such file, and the download from the Hub failed: ", curl_easy_strerror(code));
+    fail("no such file, and the download from the Hub failed: ", OTRO_CURL(easy_strerror)(code));
   }
   return response;
 }

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "ct/declassify.h"
-#include "ct/recorder.h"
 #include "ct/sort.h"
 
 namespace otro::oram {
@@ -26,8 +25,13 @@ ct::WordPlanes Instance::planes() const {
   return {memory_.as<ct::Word>(), stride_for(permutation_.size()), blocks_.width};
 }
 
+ct::Region Instance::region(ct::Place place) const {
+  return {planes()[0], permutation_.size() * sizeof(ct::Word), permutation_.size(), place};
+}
+
 void Instance::shuffle() {
   const size_t slots = permutation_.size();
+  ct::record(ct::Touch::kRebuild, region(ct::Place::here()), planes()[0], 0);
   for (size_t word = 0; word < blocks_.width; ++word) {
     ct::Word* dummies =
         std::copy_n(&blocks_.words[word * blocks_.count], blocks_.count, planes()[word]);
@@ -57,8 +61,11 @@ void Instance::read(Stash& stash, const ct::Word* indices, size_t count, ct::Wor
   const ct::Words hidden = slots_for(indices, first_accesses.data(), count, stash.size() - count);
   const auto slots = ct::declassify({hidden.data(), count}, ct::Reason::kOramAddress);
   if (ct::recorder != nullptr) {
-    if (stash.size() == count) ct::recorder->on_epoch(planes()[0]);
-    for (const uint32_t slot : slots) ct::recorder->on_read(planes()[0] + slot);
+    const ct::Region all = region(ct::Place::here());
+    if (stash.size() == count) ct::record(ct::Touch::kEpoch, all, planes()[0], 0);
+    for (const uint32_t slot : slots) {
+      ct::record(ct::Touch::kSlot, all, planes()[0] + slot, sizeof(ct::Word));
+    }
   }
   for (size_t word = 0; word < out.count; ++word) {
     std::ranges::transform(slots, out[word],

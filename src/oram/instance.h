@@ -24,6 +24,7 @@ class Instance {
   ct::Words slots_for(const ct::Word* indices, const ct::Word* first_accesses, size_t count,
                       size_t accesses_before) const;
   ct::WordPlanes planes() const;
+  ct::Region region(ct::Place place) const;  // The first plane. The others are read alike.
 
   const Blocks& blocks_;
   Permutation permutation_;

@@ -100,11 +100,21 @@ Word* PathTree::bucket(size_t depth) const {
          ((path_ | size_t{1} << height_) >> (height_ - depth)) * kBucket * planes_;
 }
 
+// The leaves and the buckets above them are two halves of the tree.
+void PathTree::record_bucket(size_t depth) const {
+  const size_t leaves = size_t{1} << height_;
+  const size_t words = kBucket * planes_;
+  const bool is_leaf = depth == height_;
+  const Word* half = tree_.as<Word>() + (is_leaf ? leaves * words : 0);
+  ct::record(is_leaf ? ct::Touch::kSlot : ct::Touch::kPath,
+             {half, leaves * words * sizeof(Word), leaves}, bucket(depth), words * sizeof(Word));
+}
+
 void PathTree::take(Word index, Word leaf, Word* words) {
   path_ = ct::declassify(leaf, ct::Reason::kOramAddress);
   const ct::WordPlanes slots = working();
   for (size_t depth = 0; depth <= height_; ++depth) {
-    if (ct::recorder != nullptr) ct::recorder->on_read(bucket(depth));
+    if (ct::recorder != nullptr) record_bucket(depth);
     for (size_t plane = 0; plane < planes_; ++plane) {
       std::copy_n(bucket(depth) + plane * kBucket, kBucket,
                   slots[plane] + (height_ - depth) * kBucket);

@@ -30,6 +30,7 @@ class PathTree {
 
  private:
   ct::Word* bucket(size_t depth) const;
+  void record_bucket(size_t depth) const;
   ct::WordPlanes working() const;
   ct::Word* scratch() const { return working()[planes_]; }
   void evict();

@@ -1,29 +1,37 @@
 #include "oram/plain_table.h"
 
+#include <bit>
+
 #include "ct/declassify.h"
+#include "ct/recorder.h"
 
 namespace otro::oram {
-namespace {
 
-uint64_t key_of(uint32_t left, uint32_t right) { return uint64_t{left} << 32 | right; }
+PlainTable::PlainTable(std::span<const Entry> entries)
+    : slots_(std::bit_ceil(2 * entries.size() + 2), Entry{0, 0, 0, LookUp::kMiss}) {
+  for (const Entry& entry : entries) find(entry.left, entry.right) = entry;
+}
 
-}  // namespace
+size_t PlainTable::first_slot_for(uint32_t left, uint32_t right) const {
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  return (uint64_t{left} << 32 | right) * kGoldenRatio >> (std::countl_zero(slots_.size()) + 1);
+}
 
-PlainTable::PlainTable(std::span<const Entry> entries) {
-  ids_and_ranks_.reserve(entries.size());
-  for (const Entry& entry : entries) {
-    ids_and_ranks_[key_of(entry.left, entry.right)] = {entry.id, entry.rank};
+Entry& PlainTable::find(uint32_t left, uint32_t right) {
+  const ct::Region region(slots_.data(), slots().size_bytes(), slots_.size());
+  for (size_t slot = first_slot_for(left, right);; ++slot) {
+    Entry& entry = slots_[slot & (slots_.size() - 1)];
+    ct::record(ct::Touch::kRead, region, &entry, sizeof entry);
+    if (entry.rank == LookUp::kMiss || (entry.left == left && entry.right == right)) return entry;
   }
 }
 
 void PlainTable::look_up(std::span<LookUp> batch) {
   for (LookUp& query : batch) {
-    const auto found =
-        ids_and_ranks_.find(key_of(ct::declassify(query.left, ct::Reason::kUnprotected),
-                                   ct::declassify(query.right, ct::Reason::kUnprotected)));
-    const bool hit = found != ids_and_ranks_.end();
-    query.id = hit ? found->second.first : 0;
-    query.rank = hit ? found->second.second : LookUp::kMiss;
+    const Entry& entry = find(ct::declassify(query.left, ct::Reason::kUnprotected),
+                              ct::declassify(query.right, ct::Reason::kUnprotected));
+    query.id = entry.id;
+    query.rank = entry.rank;
   }
 }
 

@@ -47,8 +47,10 @@ void Pool::start_rebuild(Member& member) {
     counters->rebuild_seconds += cpu.seconds();
     ++counters->rebuilds;
   };
-  member.rebuild = workers_ != nullptr ? workers_->submit(std::packaged_task<void()>(rebuild))
-                                       : std::async(std::launch::deferred, rebuild);
+  // A recorder sees its own thread alone.
+  const bool in_line = workers_ == nullptr || ct::recorder != nullptr;
+  member.rebuild = in_line ? std::async(std::launch::deferred, rebuild)
+                           : workers_->submit(std::packaged_task<void()>(rebuild));
 }
 
 // A failed rebuild throws here. The member stays unready, and the next call tries with a new key.

@@ -52,7 +52,7 @@ std::shared_ptr<Compiled> Compiled::from_json(Array<char> json) {
   return compiled;
 }
 
-oram::Table& Compiled::plain_table() const {
+oram::PlainTable& Compiled::plain_table() const {
   return plain_table_.get([this] { return oram::PlainTable(merge.entries()); });
 }
 

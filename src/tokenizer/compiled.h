@@ -34,7 +34,7 @@ struct Compiled {
 
   static std::shared_ptr<Compiled> from_json(Array<char> json);
 
-  oram::Table& plain_table() const;
+  oram::PlainTable& plain_table() const;
   const oram::HashedEntries& hashed_entries() const;
   const oram::Blocks& token_blocks() const;
   // Decodes each id to its name in quotes, and a comma.

@@ -18,10 +18,10 @@ struct SlotLog : ct::Recorder {
   SlotLog() { ct::recorder = this; }
   ~SlotLog() override { ct::recorder = nullptr; }
 
-  void on_epoch(const void* first_slot) override {
-    epochs.push_back({static_cast<const ct::Word*>(first_slot), {}});
-  }
-  void on_read(const void* address) override {
+  void on_touch(ct::Touch touch, const ct::Region& /*region*/, const void* address,
+                size_t /*size*/) override {
+    if (touch == ct::Touch::kEpoch) epochs.push_back({static_cast<const ct::Word*>(address), {}});
+    if (touch != ct::Touch::kSlot && touch != ct::Touch::kPath) return;
     addresses.insert(address);
     if (epochs.empty()) return;
     epochs.back().slots.push_back(static_cast<const ct::Word*>(address) - epochs.back().instance);

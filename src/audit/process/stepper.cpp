@@ -1,0 +1,155 @@
+#ifdef __x86_64__
+
+#include "audit/process/stepper.h"
+
+#include <cpuid.h>
+#include <elf.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "base/fail.h"
+
+namespace otro::audit {
+namespace {
+
+// The parts of the XSAVE area (Intel SDM, volume 1, chapter 13).
+enum Component : uint8_t { kUpperYmm = 2, kMasks = 5, kUpperZmm = 6, kHighZmm = 7 };
+constexpr size_t kXmmOffset = 160;
+
+size_t offset_of(Component component) {
+  unsigned size = 0;
+  unsigned offset = 0;
+  unsigned unused[2];
+  __get_cpuid_count(0xD, component, &size, &offset, &unused[0], &unused[1]);
+  return offset;
+}
+
+}  // namespace
+
+Stepper::Stepper(pid_t process, Code& code) : process_(process), code_(code) {
+  if (ptrace(PTRACE_SEIZE, process, 0, PTRACE_O_EXITKILL) != 0) {
+    throw Unavailable{"ptrace is not allowed here: " + std::generic_category().message(errno)};
+  }
+}
+
+// Returns the signal that stopped it.
+int Stepper::resume(int request) {
+  int status = 0;
+  if (request != 0) ptrace(static_cast<__ptrace_request>(request), process_, 0, 0);
+  if (waitpid(process_, &status, 0) != process_ || !WIFSTOPPED(status)) fail("a job ended early");
+  const int signal = WSTOPSIG(status);
+  if (signal != SIGTRAP && signal != SIGURG) fail("a job got signal ", signal);
+  ptrace(PTRACE_GETREGS, process_, 0, &registers_);
+  return signal;
+}
+
+void Stepper::run_to_mark() { resume(0); }
+
+const Instruction& Stepper::current() {
+  if (const auto known = code_.find(registers_.rip); known != code_.end()) return known->second;
+  const long words[] = {ptrace(PTRACE_PEEKTEXT, process_, registers_.rip, 0),
+                        ptrace(PTRACE_PEEKTEXT, process_, registers_.rip + sizeof(long), 0)};
+  const auto decoded = Instruction::decode({reinterpret_cast<const uint8_t*>(words), sizeof words});
+  if (!decoded) fail("an instruction could not be decoded");
+  return code_[registers_.rip] = *decoded;
+}
+
+uint64_t Stepper::value_of(ZydisRegister name) const {
+  const user_regs_struct& r = registers_;
+  if (name == ZYDIS_REGISTER_RIP) return r.rip + code_.at(r.rip).info.length;
+  if (name == ZYDIS_REGISTER_FS) return r.fs_base;
+  if (ZydisRegisterGetClass(widest(name)) != ZYDIS_REGCLASS_GPR64) return 0;
+  const uint64_t values[] = {r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi,
+                             r.r8,  r.r9,  r.r10, r.r11, r.r12, r.r13, r.r14, r.r15};
+  return values[widest(name) - ZYDIS_REGISTER_RAX] & ~uint64_t{0} >> (64 - 8 * bytes_in(name));
+}
+
+std::vector<uint8_t> Stepper::bytes_of(ZydisRegister vector_or_mask) const {
+  static const size_t offsets[] = {offset_of(kMasks), offset_of(kUpperYmm), offset_of(kUpperZmm),
+                                   offset_of(kHighZmm)};
+  std::vector<uint8_t> area(16384);
+  iovec into{area.data(), area.size()};
+  if (ptrace(PTRACE_GETREGSET, process_, NT_X86_XSTATE, &into) != 0) fail("cannot read a mask");
+  std::vector<uint8_t> bytes;
+  const auto append = [&](size_t offset, size_t index, size_t size) {
+    bytes.insert(bytes.end(), &area[offset + index * size], &area[offset + (index + 1) * size]);
+  };
+  const auto index = static_cast<uint8_t>(ZydisRegisterGetId(vector_or_mask));
+  if (ZydisRegisterGetClass(vector_or_mask) == ZYDIS_REGCLASS_MASK) {
+    append(offsets[0], index, 8);
+  } else if (index >= 16) {
+    append(offsets[3], index - 16, 64);
+  } else {
+    append(kXmmOffset, index, 16);
+    append(offsets[1], index, 16);
+    append(offsets[2], index, 32);
+  }
+  return bytes;
+}
+
+void Stepper::report(const Instruction& instruction, const ZydisDecodedOperand& operand,
+                     Lockstep& lockstep) const {
+  const ZydisDecodedOperandMem& memory = operand.mem;
+  const uint64_t offset = value_of(instruction.hidden_offset());
+  const uint64_t address = value_of(memory.segment) + value_of(memory.base) + memory.disp.value +
+                           value_of(memory.index) * memory.scale +
+                           (instruction.is(ZYDIS_MNEMONIC_XLAT) ? offset : offset / 8);
+  const bool writes = is_written(operand);
+  const ZydisRegister mask_name = instruction.lane_mask();
+  if (mask_name == ZYDIS_REGISTER_NONE) {
+    const uint64_t times = instruction.repeats() ? registers_.rcx : 1;
+    return lockstep.on_data(address, times * operand.size / 8, writes);
+  }
+  // Each lane that the mask lets through is an access of its own.
+  const std::vector<uint8_t> mask = bytes_of(mask_name);
+  const bool is_gather = memory.type == ZYDIS_MEMOP_TYPE_VSIB;
+  const std::vector<uint8_t> indices = is_gather ? bytes_of(memory.index) : mask;
+  const size_t index_size = std::strstr(instruction.name(), "erq") != nullptr ? 8 : 4;
+  const size_t size = std::max(1, operand.element_size / 8);
+  const size_t lanes = is_gather ? std::min<size_t>(bytes_in(memory.index) / index_size,
+                                                    instruction.info.avx.vector_length / 8 / size)
+                                 : operand.size / 8 / size;
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    const int bit =
+        mask.size() == 8 ? mask[lane / 8] >> lane % 8 : mask[(lane + 1) * size - 1] >> 7;
+    int32_t index = 0;  // The low half of a wider one tells lanes apart as well.
+    if (is_gather) std::memcpy(&index, &indices[lane * index_size], sizeof index);
+    const uint64_t shift = is_gather ? int64_t{index} * memory.scale : lane * size;
+    if ((bit & 1) != 0) lockstep.on_data(address + shift, size, writes);
+  }
+}
+
+// With a breakpoint, because stepping would stop at every byte of a `rep movsb`.
+void Stepper::run_past(const Instruction& instruction) {
+  constexpr long kBreakpoint = 0xCC;
+  const uint64_t next = registers_.rip + instruction.info.length;
+  const long original = ptrace(PTRACE_PEEKTEXT, process_, next, 0);
+  ptrace(PTRACE_POKETEXT, process_, next, (original & ~0xFFL) | kBreakpoint);
+  resume(PTRACE_CONT);
+  ptrace(PTRACE_POKETEXT, process_, next, original);
+  registers_.rip = next;
+  ptrace(PTRACE_SETREGS, process_, 0, &registers_);
+}
+
+bool Stepper::step(Lockstep& lockstep, const Symbols& symbols) {
+  const Instruction& instruction = current();
+  lockstep.on_instruction(registers_.rip, symbols.is_in_main_program(registers_.rip));
+  for (const ZydisDecodedOperand& operand : instruction.operands()) {
+    if (instruction.touches_memory(operand)) report(instruction, operand, lockstep);
+  }
+  if ((instruction.info.attributes & ZYDIS_ATTRIB_HAS_REP) != 0) {
+    run_past(instruction);
+  } else if (resume(PTRACE_SINGLESTEP) == SIGURG) {
+    ptrace(PTRACE_DETACH, process_, 0, 0);
+    return false;
+  }
+  return true;
+}
+
+}  // namespace otro::audit
+
+#endif
