@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(otro VERSION 0.1.0 LANGUAGES CXX)
+project(otro VERSION 0.1.0 DESCRIPTION "Turns prompts into tokens without showing them to the host"
+        LANGUAGES CXX)
 
 option(OTRO_HUB "Download tokenizers from the Hugging Face Hub, with libcurl" ON)
+option(OTRO_PYTHON "Build the Python package, with nanobind" OFF)
 option(OTRO_TESTS "Build the tests and benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,12 +32,11 @@ endforeach()
 # Line tables let the leak checks name a source line; Valgrind reads DWARF 4 from every compiler.
 add_compile_options(-Wall -Wextra -Wshadow -fno-strict-aliasing -gdwarf-4 -g1)
 add_compile_definitions(OTRO_VERSION="${PROJECT_VERSION}")
-include_directories(src include)
+include_directories(src include ${PROJECT_BINARY_DIR})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(audit|cli|prefill)/|\\.kernel\\.cpp$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(audit|c_api|cli|prefill|python)/|\\.kernel\\.cpp$")
 add_library(otro_library STATIC ${library_sources})
-set_target_properties(otro_library PROPERTIES OUTPUT_NAME otro)
 target_include_directories(otro_library INTERFACE include)
 target_compile_features(otro_library INTERFACE cxx_std_20)
 target_link_libraries(otro_library PRIVATE absl::flat_hash_map simdjson::simdjson OpenSSL::Crypto Threads::Threads)
@@ -46,8 +47,19 @@ if(OTRO_HUB)
 endif()
 include(cmake/kernels.cmake)
 
+# libotro.so is the same objects and the C API, with only the public headers exported.
+add_library(otro_shared SHARED src/c_api/c_api.cpp)
+add_library(otro::otro ALIAS otro_shared)
+set_target_properties(otro_shared PROPERTIES OUTPUT_NAME otro EXPORT_NAME otro VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(otro_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(otro_shared INTERFACE cxx_std_20)
+target_link_libraries(otro_shared PRIVATE -Wl,--whole-archive otro_library -Wl,--no-whole-archive)
+target_link_options(otro_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+
 # Makes NAME.inc, which holds the file as a string literal.
-foreach(path src/cli/builtin_tokenizer.json tools/builtin_corpus.txt)
+file(GLOB template_scripts src/chat/jinja/*.py)
+foreach(path src/cli/builtin_tokenizer.json tools/builtin_corpus.txt ${template_scripts})
   file(READ ${path} text)
   cmake_path(GET path STEM name)
   file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"text(@text@)text\"\n" @ONLY)
@@ -55,16 +67,21 @@ foreach(path src/cli/builtin_tokenizer.json tools/builtin_corpus.txt)
 endforeach()
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(otro ${cli_sources})
-target_include_directories(otro PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(otro PRIVATE otro_library)
 
+if(SKBUILD)  # The command goes where pip puts a prefix: for one, in a virtual environment.
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(CMAKE_INSTALL_LIBDIR ${SKBUILD_DATA_DIR}/lib)
+  set(CMAKE_INSTALL_DATAROOTDIR ${SKBUILD_DATA_DIR}/share)
+endif()
 include(GNUInstallDirs)
 include(src/audit/CMakeLists.txt OPTIONAL)
 include(src/prefill/CMakeLists.txt OPTIONAL)
 
-install(TARGETS otro otro_library)
-install(DIRECTORY include/otro TYPE INCLUDE)
-install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+if(OTRO_PYTHON)
+  add_subdirectory(src/python)
+endif()
+include(cmake/install.cmake)
 
 if(OTRO_TESTS)
   enable_testing()

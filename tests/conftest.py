@@ -2,6 +2,7 @@ import functools
 import os
 import platform
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,9 @@ SHARED_DATA = ROOT.parent / "shared/data"
 PAPER_TOKENIZERS = ["llama-3.1", "qwen3", "gemma-3", "phi-3"]
 REAL_TOKENIZERS = [*PAPER_TOKENIZERS, "smollm2"]
 IS_X86 = platform.machine() == "x86_64"
+
+sys.path.append(str(BUILD / "python"))
+os.environ["OTRO_PYTHON"] = sys.executable
 
 
 def pytest_addoption(parser):

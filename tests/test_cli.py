@@ -222,6 +222,11 @@ def test_limit(error, output, tmp_path):
         "encode --engine pool --epoch 9999999",
         "encode --engine pool --pool-size 4000 --epoch 200000",
         "encode --stats=xml",
+        "encode --role user",
+        "encode --chat --no-special",
+        "encode --chat --role system,user",
+        "encode --threads 2",
+        "encode --jsonl text --threads 0",
         "decode --frames",
         "compile",
         "compile -o tokenizer.json",
@@ -253,14 +258,9 @@ def test_info(output):
 
 
 def test_man_page_has_every_option(otro):
-    page = (ROOT / "man/otro.1").read_text().replace("\\-", "-")
-    for command in ("encode", "decode", "compile", "info", "leakage", "bench"):
+    page = "".join(path.read_text() for path in ROOT.glob("man/*.1")).replace("\\-", "-")
+    commands = re.findall(r"^  ([a-z]+) ", otro("--help").stdout.decode(), re.MULTILINE)
+    assert "encode" in commands
+    for command in commands:
         options = set(re.findall(r"--[\w-]+", otro(command, "--help").stdout.decode()))
         assert len(options) > 3 and {option for option in options if option not in page} == set()
-
-
-def test_install(tmp_path):
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path], check=True)
-    assert subprocess.check_output([tmp_path / "bin/otro", "encode"], input=b"") == b"[  0]\n"
-    assert (tmp_path / "share/man/man1/otro.1").exists()
-    assert (tmp_path / "include/otro/tokenizer.h").exists()

@@ -81,7 +81,7 @@ def test_damaged_compiled_file(refusal, compiled_bytes):
         damaged[at] ^= 4
         assert "corrupt" in refusal(damaged)
     assert "corrupt" in refusal(compiled_bytes + b"\n")
-    assert "newer otro" in refusal(compiled_bytes[:8] + struct.pack("<I", 2) + compiled_bytes[12:])
+    assert "newer otro" in refusal(compiled_bytes[:8] + struct.pack("<I", 3) + compiled_bytes[12:])
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,10 @@ class InputError : public Error {
 
   // The same fault, in a file where the input began `bytes` in.
   InputError shifted(size_t bytes) const { return {cause_, offset_ + bytes, advice_}; }
+  // The same fault, with the name of the part that has it.
+  InputError within(const std::string& part) const {
+    return {part + ": " + cause_, offset_, advice_};
+  }
 
  private:
   std::string cause_;
@@ -42,6 +46,21 @@ class UnknownIdError : public Error {
 
  private:
   size_t index_;
+};
+
+class BatchError : public Error {
+ public:
+  BatchError(size_t index, const std::string& cause)
+      : Error("item " + std::to_string(index) + " of the batch: " + cause),
+        index_(index),
+        cause_(cause) {}
+
+  size_t index() const { return index_; }
+  const std::string& cause() const { return cause_; }
+
+ private:
+  size_t index_;
+  std::string cause_;
 };
 
 }  // namespace otro

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +31,10 @@ struct LoadOptions {
   std::string expected_sha256 = {};  // Of the file that is loaded, in hexadecimal.
   // Called during a download, with the bytes so far and the total, or zero if that is unknown.
   std::function<void(size_t, size_t)> on_progress = {};
+  std::string python = {};  // With Jinja2, for chat templates. See docs/chats.md for the default.
 };
+
+enum class Side : uint8_t { kRight, kLeft };
 
 struct EncodeOptions {
   bool add_special = true;     // Adds the post-processor's tokens, such as BOS.
@@ -38,6 +42,21 @@ struct EncodeOptions {
   uint32_t pad_to = 1;         // encode() pads the ids to a multiple of this.
   uint32_t pad_id = kPadId;
   size_t max_bytes = kDefaultMaxBytes;
+  uint32_t min_ids = 0;  // encode() also pads to at least this many.
+  Side pad_side = Side::kRight;
+  size_t max_ids = SIZE_MAX;  // Cuts the text's ids so that, with the special ones, they fit.
+  Side cut_side = Side::kRight;
+  // If not empty, a secret byte for each byte of text. Where that is not zero, the text cannot give
+  // a control token.
+  std::span<const uint8_t> untrusted = {};
+  // Splits the text as `transformers` does where its class overrides tokenizer.json. Chats always
+  // do.
+  bool as_transformers = false;
+};
+
+struct BatchOptions {
+  size_t threads = 1;      // At most. They share the work by its sizes alone.
+  bool same_size = false;  // Pads every list of ids to the longest, and shows only that size.
 };
 
 struct DecodeOptions {
@@ -57,6 +76,22 @@ struct TokenizerInfo {
   std::vector<uint32_t> suffix_ids;
 };
 
+struct AddedToken {
+  uint32_t id;
+  bool special;
+  bool control;  // Untrusted text cannot give it.
+};
+
+// A plain table: looking a secret up in it shows that secret to the host.
+struct Vocabulary {
+  std::vector<std::optional<std::string>> names;  // By id, added tokens included.
+  std::vector<AddedToken> added;
+  size_t size_without_added = 0;
+};
+
+class Chat;
+struct ChatOptions;
+struct ChatText;
 struct Compiled;
 class SessionState;
 
@@ -108,11 +143,31 @@ class Tokenizer {
 
   // Writes a compiled file, which loads in milliseconds.
   void save(const std::filesystem::path& path) const;
+  std::string to_bytes() const;
   TokenizerInfo info() const;
+  Vocabulary vocabulary() const;
+  // The settings of tokenizer_config.json, chat template included, as a JSON object.
+  const std::string& config() const;
 
   // The size of the text and the number of ids are public.
   std::vector<uint32_t> encode(std::string_view text, const EncodeOptions& options = {}) const;
   std::string decode(std::span<const uint32_t> ids, const DecodeOptions& options = {}) const;
+
+  // Of several failures, the first is thrown as a BatchError.
+  std::vector<std::vector<uint32_t>> encode_batch(std::span<const std::string_view> texts,
+                                                  const EncodeOptions& options = {},
+                                                  const BatchOptions& batch = {}) const;
+  std::vector<std::string> decode_batch(std::span<const std::span<const uint32_t>> lists,
+                                        const DecodeOptions& options = {},
+                                        const BatchOptions& batch = {}) const;
+
+  // See otro/chat.h.
+  std::vector<uint32_t> encode_chat(const Chat& chat) const;
+  std::vector<uint32_t> encode_chat(const Chat& chat, const ChatOptions& options) const;
+  std::vector<std::vector<uint32_t>> encode_chats(std::span<const Chat> chats,
+                                                  const ChatOptions& options,
+                                                  const BatchOptions& batch = {}) const;
+  ChatText render_chat(const Chat& chat, const ChatOptions& options) const;
 
   // Only the sizes of the two buffers are public. The text is the first `length` bytes of `buffer`,
   // and `ids` is filled up with the pad id. Returns the number of ids, which is secret like
@@ -124,7 +179,7 @@ class Tokenizer {
   size_t decode_into(std::span<const uint32_t> ids, std::span<char> text,
                      const DecodeOptions& options = {}) const;
 
-  // Together the chunks are encode(text, options), but for padding.
+  // Together the chunks are encode(text, options), but for truncation and padding.
   Chunks chunks(std::string_view text, size_t ids_per_chunk,
                 const EncodeOptions& options = {}) const;
   DecodeStream stream(const DecodeOptions& options = {}) const;

@@ -1,9 +1,8 @@
-#include <unistd.h>
-
 #include <iostream>
 
 #include "base/fail.h"
 #include "cli/commands.h"
+#include "cli/progress_bar.h"
 
 namespace otro::cli {
 namespace {
@@ -11,26 +10,6 @@ namespace {
 constexpr std::string_view kBuiltInTokenizer =
 #include "builtin_tokenizer.inc"
     ;
-
-// Draws on a terminal only, and clears its line when it ends.
-class ProgressBar {
- public:
-  ~ProgressBar() {
-    if (drawn_) std::cerr << "\r\033[K";
-  }
-
-  void operator()(size_t done, size_t total) {
-    constexpr size_t kWidth = 30;
-    if (isatty(STDERR_FILENO) == 0) return;
-    const size_t filled = total < done ? 0 : kWidth * done / total;
-    std::cerr << "\rotro: downloading [" << std::string(filled, '#')
-              << std::string(kWidth - filled, ' ') << "] " << done / 1024 << " KiB\033[K";
-    drawn_ = true;
-  }
-
- private:
-  bool drawn_ = false;
-};
 
 }  // namespace
 

@@ -17,6 +17,9 @@ enum class Reason : uint8_t {
   kByteOrderMark,  // Whether a file starts with one.
   kFirstFault,     // Whether input is refused, and where.
   kNfcGrowth,      // The longer length, rounded up, where NFC makes a text longer.
+  kJson,           // The file of --chat without --role, whose parser is not oblivious.
+  kPythonString,   // What a str shows by its form: its length, and the class of its widest
+                   // character.
   kPublicText,     // Text from the tokenizer itself, run through the kernels while it loads.
   kMergeShape,     // Piece lengths and merge positions. The scan engine never gives this reason.
   kOramAddress,    // The slot or path that an ORAM reads, which is random.

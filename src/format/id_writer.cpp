@@ -1,27 +1,35 @@
 #include "format/id_writer.h"
 
+#include <string>
+
 #include "ct/declassify.h"
 #include "format/secret_file.h"
 
 namespace otro::format {
+namespace {
+
+size_t width_for(uint32_t widest_id) {
+  return std::max<size_t>(2, std::to_string(widest_id).size());
+}
+
+}  // namespace
+
+size_t json_ids_size(size_t count, uint32_t widest_id) {
+  return std::max<size_t>(count * (width_for(widest_id) + 1), 1) + 2;
+}
+
+void print_json_ids(std::span<const uint32_t> ids, uint32_t widest_id, ct::Byte* text) {
+  const size_t size = json_ids_size(ids.size(), widest_id);
+  text[0] = '[';
+  ct::run(PrintIds{ct::from_caller(ids.data()), ids.size(), width_for(widest_id), text + 1});
+  text[size - 2] = ']';
+  text[size - 1] = '\n';
+}
 
 void write_json_ids(const File& file, std::span<const uint32_t> ids, uint32_t widest_id) {
-  constexpr size_t kIdsAtOnce = 8192;
-  if (ids.empty()) return file.write("[]\n");
-  const size_t width = std::max<size_t>(2, std::to_string(widest_id).size());
-  ct::Bytes text(std::min(ids.size(), kIdsAtOnce) * (width + 1) + 2);
-  text[0] = '[';
-  for (size_t first = 0; first < ids.size(); first += kIdsAtOnce) {
-    const size_t count = std::min(ids.size() - first, kIdsAtOnce);
-    size_t size = first == 0 ? 1 : 0;
-    ct::run(PrintIds{ct::from_caller(&ids[first]), count, width, &text[size]});
-    size += count * (width + 1);
-    if (first + count == ids.size()) {
-      text[size - 1] = ']';
-      text[size++] = '\n';
-    }
-    write_secret(file, text.data(), size);
-  }
+  ct::Bytes text(json_ids_size(ids.size(), widest_id));
+  print_json_ids(ids, widest_id, text.data());
+  write_secret(file, text.data(), text.size());
 }
 
 }  // namespace otro::format

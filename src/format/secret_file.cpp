@@ -32,6 +32,12 @@ ct::Bytes read_secret(const File& file, size_t max_bytes) {
   return bytes;
 }
 
+std::string read_plain(const File& file, size_t max_bytes) {
+  const ct::Bytes bytes = read_secret(file, max_bytes);
+  ct::declassify(bytes.data(), bytes.size(), ct::Reason::kJson);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 ct::Bytes read_some_secret(const File& file, size_t capacity) {
   ct::Bytes bytes(capacity);
   bytes.resize(read_classified(file, bytes.data(), capacity));

@@ -11,6 +11,8 @@ namespace otro::format {
 
 // The whole file. Refuses a large one before reading it, and a pipe as soon as it passes the limit.
 ct::Bytes read_secret(const File& file, size_t max_bytes);
+// Likewise, for text that a parser will branch on.
+std::string read_plain(const File& file, size_t max_bytes);
 // What one read() gives: nothing at the end of the file.
 ct::Bytes read_some_secret(const File& file, size_t capacity);
 void write_secret(const File& file, const void* data, size_t size);

@@ -57,4 +57,17 @@ class Json {
   std::string_view key_;
 };
 
+// A line of a file with one object on each. Nothing if it is blank.
+inline std::optional<Json> parse_record(simdjson::dom::parser& parser, std::string_view line) {
+  line = without_byte_order_mark(line);
+  if (line.find_first_not_of(" \t\r") == std::string_view::npos) return std::nullopt;
+  simdjson::dom::element record;
+  const auto error = parser.parse(line.data(), line.size()).get(record);
+  if (error == simdjson::SUCCESS) return Json(record, "the record");
+  if (!simdjson::validate_utf8(line)) fail("the file must be saved as UTF-8");
+  if (error == simdjson::NUMBER_ERROR) fail("a number is malformed, or has over 64 bits");
+  if (error == simdjson::STRING_ERROR) fail("a string has a bad escape, or half a surrogate pair");
+  fail("not one JSON object on one line");
+}
+
 }  // namespace otro::model

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "model/components.h"
+#include "model/control_tokens.h"
 
 namespace otro::model {
 namespace {
@@ -103,6 +104,7 @@ std::vector<AddedToken> parse_added_tokens(const Json& list, const IdsByToken& i
     tokens.push_back({std::string(content), static_cast<uint32_t>(id), flag("special"),
                       flag("normalized"), flag("single_word"), flag("lstrip"), flag("rstrip")});
   }
+  mark_control_tokens(tokens);
   return tokens;
 }
 

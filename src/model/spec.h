@@ -26,6 +26,7 @@ struct AddedToken {
   bool single_word = false;
   bool lstrip = false;
   bool rstrip = false;
+  bool control = false;  // Not in the file: see model/control_tokens.h.
 };
 
 struct SearchPattern {

@@ -15,6 +15,7 @@ using model::AddedToken;
 
 uint32_t value_of(const AddedToken& token) {
   return token.id | (token.special ? AddedTokens::kSpecial : 0) |
+         (token.control ? AddedTokens::kControl : 0) |
          (token.single_word ? AddedTokens::kSingleWord : 0) |
          (token.lstrip ? AddedTokens::kStripsLeft : 0) |
          (token.rstrip ? AddedTokens::kStripsRight : 0);
@@ -52,7 +53,8 @@ void refuse_swallowed_tokens(std::span<const AddedToken> tokens, const Character
 }  // namespace
 
 AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marker)
-    : reversed_(reversed_tables(tokens)) {
+    : reversed_(reversed_tables(tokens)),
+      has_control_tokens_(std::ranges::any_of(tokens, &AddedToken::control)) {
   const auto set_named = [&](std::string_view name) {
     const CharacterSet set = CharacterSet::named(name);
     return space_is_marker ? set.with_space_as_marker() : set;
@@ -73,6 +75,8 @@ void AddedTokens::apply(Cells& cells, const RunOptions& options) const {
   lookup::LongestMatches matches(reversed_, to_reversed_piece_text(cells));
   ct::Words kinds = kinds_ ? decode_utf8(cells) : ct::Words(cells.size());
   if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data());
+  if (options.untrusted != nullptr)
+    ct::run(NoteUntrusted{options.untrusted, cells.size(), kinds.data()});
   ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(),
                           options.split_special});
   cut_at_gaps(cells);

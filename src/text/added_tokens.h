@@ -17,19 +17,30 @@ class AddedTokens {
   static constexpr uint32_t kSingleWord = 1 << 22;
   static constexpr uint32_t kStripsLeft = 1 << 23;
   static constexpr uint32_t kStripsRight = 1 << 24;
+  static constexpr uint32_t kControl = 1 << 25;
   // The kinds of character that those flags ask about.
   static constexpr uint32_t kSpace = 1;
   static constexpr uint32_t kWord = 2;
+  static constexpr uint32_t kUntrusted = 4;
 
   AddedTokens() = default;
   AddedTokens(std::span<const model::AddedToken> tokens, bool space_is_marker);
 
   void apply(Cells& cells, const RunOptions& options) const;
-  void fields(auto& archive) { archive(reversed_, kinds_); }
+  bool has_control_tokens() const { return has_control_tokens_; }
+  void fields(auto& archive) { archive(reversed_, kinds_, has_control_tokens_); }
 
  private:
   lookup::CandidateTables reversed_;
   std::optional<lookup::SparseMap> kinds_;  // Absent if no token has such a flag.
+  bool has_control_tokens_ = false;
+};
+
+struct NoteUntrusted {
+  const ct::Byte* untrusted;
+  size_t size;
+  ct::Word* kinds;
+  OTRO_DECLARE_KERNEL;
 };
 
 struct TakeAddedTokens {

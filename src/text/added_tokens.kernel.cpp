@@ -7,7 +7,7 @@ using namespace ct;
 namespace {
 
 // What the first pass leaves in `kinds` for the second, above the kind of each byte.
-constexpr uint32_t kTaken = 1 << 2;
+constexpr uint32_t kTaken = 1 << 3;
 constexpr unsigned kLengthShift = 24;
 
 // A token is settled at its last byte, because single_word looks at what follows. One that is
@@ -19,6 +19,7 @@ OTRO_INLINE void place_tokens(const TakeAddedTokens& job) {
   Word value = 0;
   Word kind = 0;
   Word kind_before = 0;
+  Word kinds_inside = 0;
   Mask stripping;
   for (size_t i = 0; i < job.size; ++i) {
     const Word cell = job.cells[i];
@@ -27,12 +28,14 @@ OTRO_INLINE void place_tokens(const TakeAddedTokens& job) {
     length = select(is_free, job.reversed_matches.length(reversed), length);
     value = select(is_free, job.reversed_matches.value(reversed), value);
     kind_before = select(is_free, kind, kind_before);
+    kinds_inside = unless(is_free, kinds_inside) | job.kinds[i];
     left = left | when(is_free, length);
 
     kind = select(is_continuation(cell), kind, when(has(cell, kText), job.kinds[i]));
     const Word kind_after = when(has(job.cells[i + 1], kText), job.kinds[i + 1]);
     const Mask touches_word = has(kind_before | kind_after, AddedTokens::kWord);
-    const Word objections = barred | when(touches_word, AddedTokens::kSingleWord);
+    const Word objections = barred | when(touches_word, AddedTokens::kSingleWord) |
+                            when(has(kinds_inside, AddedTokens::kUntrusted), AddedTokens::kControl);
     const Mask taken = equal(left, 1U) & is_zero(value & objections);
     left = count_down(left);
 
@@ -59,6 +62,13 @@ OTRO_INLINE void erase_before_tokens(const TakeAddedTokens& job) {
 }
 
 }  // namespace
+
+OTRO_KERNEL(NoteUntrusted) {
+  const NoteUntrusted job = *this;
+  for (size_t i = 0; i < job.size; ++i) {
+    job.kinds[i] = job.kinds[i] | unless(is_zero(job.untrusted[i]), AddedTokens::kUntrusted);
+  }
+}
 
 OTRO_KERNEL(TakeAddedTokens) {
   const TakeAddedTokens job = *this;

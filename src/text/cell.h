@@ -33,6 +33,8 @@ struct RunOptions {
   bool split_special = false;
   // No size may depend on the text, so a stage that can grow takes its worst case.
   bool fixed_capacity = false;
+  // A byte for each cell, which is not zero where no control token may be. Or null.
+  const ct::Byte* untrusted = nullptr;
 };
 
 }  // namespace otro::text

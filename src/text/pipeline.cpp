@@ -1,10 +1,19 @@
 #include "text/pipeline.h"
 
+#include "base/fail.h"
+
 namespace otro::text {
 
 void Pipeline::apply(Cells& cells, const RunOptions& options) const {
+  RunOptions now = options;
   for (const Stage& stage : stages) {
-    std::visit([&](const auto& held) { held.apply(cells, options); }, stage);
+    const auto* added = std::get_if<AddedTokens>(&stage);
+    if (added == nullptr) {
+      now.untrusted = nullptr;  // The other stages move the text.
+    } else if (now.untrusted != options.untrusted && added->has_control_tokens()) {
+      refuse("untrusted text, where control tokens are matched after a normalizer,");
+    }
+    std::visit([&](const auto& held) { held.apply(cells, now); }, stage);
   }
 }
 

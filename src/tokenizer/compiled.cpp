@@ -2,6 +2,7 @@
 
 #include "base/public_text.h"
 #include "base/sha256.h"
+#include "model/config.h"
 #include "text/pipeline_builder.h"
 
 namespace otro {
@@ -27,6 +28,15 @@ std::string describe_atoms(const model::Bpe& bpe, const model::Vocabulary& vocab
   return atoms;
 }
 
+Array<char> list_control_tokens(const model::Spec& spec) {
+  std::string list = "[";
+  for (const model::AddedToken& token : spec.added_tokens) {
+    if (token.control) list += (list.size() > 1 ? "," : "") + in_quotes(token.content);
+  }
+  list += ']';
+  return Array(std::vector(list.begin(), list.end()));
+}
+
 }  // namespace
 
 std::shared_ptr<Compiled> Compiled::from_json(Array<char> json) {
@@ -49,6 +59,7 @@ std::shared_ptr<Compiled> Compiled::from_json(Array<char> json) {
   compiled->decoder = decode::Decoder(decode::find_rules(spec, names));
   compiled->scan = scan::Engine(vocabulary);
   compiled->merge = merge::Engine(spec.bpe, vocabulary);
+  compiled->control_tokens = list_control_tokens(spec);
   return compiled;
 }
 
@@ -75,6 +86,35 @@ const decode::Decoder& Compiled::name_decoder() const {
     }
     return decode::Decoder(rules);
   });
+}
+
+const text::Pipeline& Compiled::transformers_pipeline() const {
+  const auto& rewritten = transformers_pipeline_.get([this]() -> std::optional<text::Pipeline> {
+    if (!model::is_rewritten(config())) return std::nullopt;
+    model::Spec spec = model::parse_spec({json.data(), json.size()});
+    const model::Vocabulary vocabulary(spec);
+    if (!vocabulary.byte_level && !vocabulary.space_is_marker) return std::nullopt;
+    model::rewrite_as_transformers(config(), vocabulary.byte_level, spec);
+    return text::build_pipeline(spec, vocabulary).pipeline;
+  });
+  return rewritten ? *rewritten : pipeline;
+}
+
+chat::Planner& Compiled::planner() const {
+  return planner_.get([this] {
+    return chat::Planner(python, config(), {control_tokens.data(), control_tokens.size()});
+  });
+}
+
+Vocabulary Tokenizer::vocabulary() const {
+  const model::Spec spec = model::parse_spec({compiled_->json.data(), compiled_->json.size()});
+  const auto names =
+      names_of(spec, [&](size_t i) -> std::string_view { return spec.added_tokens[i].content; });
+  Vocabulary result{{names.begin(), names.end()}, {}, spec.bpe.vocabulary_size};
+  for (const model::AddedToken& token : spec.added_tokens) {
+    result.added.push_back({token.id, token.special, token.control});
+  }
+  return result;
 }
 
 }  // namespace otro

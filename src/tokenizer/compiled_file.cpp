@@ -13,7 +13,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kMagic = "\x89OTRO\r\n\x1A";
-constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kFormatVersion = 2;
 
 struct Header {
   uint64_t magic = 0;
@@ -40,7 +40,7 @@ std::string write_compiled_file(const Compiled& compiled) {
   Header header;
   const std::string json = model::minify({compiled.json.data(), compiled.json.size()});
   ArchiveWriter archive;
-  archive(header, compiled.json_sha256, Array<char>(json, nullptr), compiled);
+  archive(header, compiled.json_sha256, Array<char>(json, nullptr), compiled.config(), compiled);
 
   std::memcpy(&header.magic, kMagic.data(), sizeof header.magic);
   header.file_size = archive.bytes.size();
@@ -60,7 +60,7 @@ std::shared_ptr<Compiled> read_compiled_file(const Array<char>& file) {
   if (bytes.starts_with(kMagic) && header.format_version > kFormatVersion) {
     fail("the compiled tokenizer has format ", header.format_version, ", which needs a newer otro");
   }
-  if (!bytes.starts_with(kMagic) || header.format_version != kFormatVersion ||
+  if (!bytes.starts_with(kMagic) || header.format_version == 0 ||
       header.file_size != bytes.size() || header.checksum != checksum_of(bytes, header)) {
     fail("the compiled tokenizer is corrupt; copy or compile it again");
   }
@@ -68,12 +68,15 @@ std::shared_ptr<Compiled> read_compiled_file(const Array<char>& file) {
   auto compiled = std::make_shared<Compiled>();
   std::string json_sha256;
   archive(json_sha256, compiled->json);
+  std::string config = "{}";
+  if (header.format_version >= 2) archive(config);
   if (header.layout_version == Compiled::kLayoutVersion) {
     archive(*compiled);
   } else {
     compiled = Compiled::from_json(compiled->json);  // Another release laid the tables out.
   }
   compiled->json_sha256 = std::move(json_sha256);
+  compiled->read_config = [config = std::move(config)] { return config; };
   return compiled;
 }
 

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/sha256.h"
+#include "model/config.h"
 #include "model/hub.h"
 #include "otro/tokenizer.h"
 #include "tokenizer/compiled_file.h"
@@ -12,19 +13,35 @@ namespace otro {
 namespace {
 
 constexpr size_t kMaxFileBytes = size_t{1} << 30;
+constexpr const char* kJsonName = "tokenizer.json";
 
-std::filesystem::path find_file(const std::string& source, const LoadOptions& options) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(source, ignored)) {
-    auto path = std::filesystem::path(source) / "tokenizer.json";
-    if (!std::filesystem::exists(path, ignored)) fail("this folder has no tokenizer.json");
-    return path;
-  }
-  if (std::filesystem::exists(source, ignored) || !model::is_hub_name(source)) return source;
-  return model::find_model_file(source, "tokenizer.json", options.offline, options.on_progress);
+namespace fs = std::filesystem;
+
+Array<char> map_file(const fs::path& path) {
+  const File file = File::open(path);
+  if (file.size() > kMaxFileBytes) fail("over 1 GiB, which is too large for a tokenizer");
+  return file.map();
 }
 
-std::shared_ptr<Compiled> open(const Array<char>& file, std::string expected_sha256) {
+// `model` is a folder or a Hub name.
+std::string read_config_of(const std::string& model, bool offline) {
+  return model::read_config([&](const std::string& name) -> std::optional<std::string> {
+    const auto path = model::find_optional_model_file(model, name, offline, {});
+    if (!path) return std::nullopt;
+    const Array<char> bytes = map_file(*path);
+    return std::string(bytes.begin(), bytes.end());
+  });
+}
+
+// A folder may be gone later, so it is read now. A fault in it is kept for those who need it.
+std::function<std::string()> config_in_folder(const fs::path& folder) try {
+  return [config = read_config_of(folder, true)] { return config; };
+} catch (const Error& error) {
+  return [error]() -> std::string { throw error; };
+}
+
+std::shared_ptr<Compiled> open(const Array<char>& file, const LoadOptions& options) {
+  std::string expected_sha256 = options.expected_sha256;
   const std::string_view bytes(file.data(), file.size());
   if (!expected_sha256.empty()) {
     for (char& digit : expected_sha256)
@@ -32,26 +49,45 @@ std::shared_ptr<Compiled> open(const Array<char>& file, std::string expected_sha
     const std::string actual = sha256(bytes);
     if (actual != expected_sha256) fail("its SHA-256 is ", actual, ", not the one expected");
   }
-  return is_compiled_file(bytes) ? read_compiled_file(file) : Compiled::from_json(file);
+  auto compiled = is_compiled_file(bytes) ? read_compiled_file(file) : Compiled::from_json(file);
+  compiled->python = options.python;
+  return compiled;
 }
 
 }  // namespace
 
 Tokenizer Tokenizer::load(const std::string& source, const LoadOptions& options) {
   return naming(source, [&] {
-    const File file = File::open(find_file(source, options));
-    if (file.size() > kMaxFileBytes) fail("over 1 GiB, which is too large for a tokenizer");
-    return Tokenizer(open(file.map(), options.expected_sha256));
+    std::error_code ignored;
+    if (!fs::exists(source, ignored) && model::is_hub_name(source)) {
+      const auto path =
+          model::find_model_file(source, kJsonName, options.offline, options.on_progress);
+      const auto compiled = open(map_file(path), options);
+      compiled->read_config = std::bind_front(read_config_of, source, options.offline);
+      return Tokenizer(compiled);
+    }
+    const bool is_folder = fs::is_directory(source, ignored);
+    const fs::path path = is_folder ? fs::path(source) / kJsonName : fs::path(source);
+    if (is_folder && !fs::exists(path, ignored)) fail("this folder has no ", kJsonName);
+    const auto compiled = open(map_file(path), options);
+    if (path.filename() == kJsonName)
+      compiled->read_config = config_in_folder(fs::absolute(path).parent_path());
+    return Tokenizer(compiled);
   });
 }
 
 Tokenizer Tokenizer::from_bytes(std::string_view bytes, const LoadOptions& options) {
-  return Tokenizer(open(Array(std::vector(bytes.begin(), bytes.end())), options.expected_sha256));
+  return Tokenizer(open(Array(std::vector(bytes.begin(), bytes.end())), options));
 }
 
 void Tokenizer::save(const std::filesystem::path& path) const {
-  naming(path, [&] { File::replace(path, write_compiled_file(*compiled_)); });
+  const std::string bytes = to_bytes();
+  naming(path, [&] { File::replace(path, bytes); });
 }
+
+std::string Tokenizer::to_bytes() const { return write_compiled_file(*compiled_); }
+
+const std::string& Tokenizer::config() const { return compiled_->config(); }
 
 TokenizerInfo Tokenizer::info() const {
   const Compiled& compiled = *compiled_;

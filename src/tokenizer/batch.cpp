@@ -1,0 +1,103 @@
+#include <numeric>
+#include <thread>
+
+#include "ct/declassify.h"
+#include "otro/chat.h"
+#include "tokenizer/encoding.h"
+
+namespace otro {
+namespace {
+
+// In bytes of text: what any call costs, and the least that is worth a thread.
+constexpr size_t kCostOfACall = 128;
+constexpr size_t kLeastShare = 2048;
+
+// Runs work(i) for each size. Each thread takes a run of items that the sizes alone settle.
+void share_out(const std::vector<size_t>& sizes, size_t threads,
+               const std::function<void(size_t)>& work) {
+  const size_t total = std::accumulate(sizes.begin(), sizes.end(), sizes.size() * kCostOfACall);
+  threads = std::max<size_t>(1, std::min({threads, sizes.size(), total / kLeastShare}));
+  std::vector<size_t> ends(threads, sizes.size());
+  for (size_t i = 0, share = 0, before = 0; i < sizes.size(); ++i) {
+    const size_t cost = sizes[i] + kCostOfACall;
+    for (; share < (before + cost / 2) * threads / total; ++share) ends[share] = i;
+    before += cost;
+  }
+
+  std::vector<std::exception_ptr> failures(threads);
+  const auto run = [&](size_t share) {
+    size_t i = share == 0 ? 0 : ends[share - 1];
+    try {
+      for (; i < ends[share]; ++i) work(i);
+    } catch (const Error& error) {
+      failures[share] = std::make_exception_ptr(BatchError(i, error.what()));
+    } catch (...) {
+      failures[share] = std::current_exception();
+    }
+  };
+  std::vector<std::jthread> others;
+  for (size_t share = 1; share < threads; ++share) others.emplace_back(run, share);
+  run(0);
+  others.clear();
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+std::vector<std::vector<uint32_t>> encode_each(const std::vector<size_t>& sizes,
+                                               const EncodeOptions& options,
+                                               const BatchOptions& batch,
+                                               const std::function<Encoding(size_t)>& encode) {
+  std::vector<std::vector<uint32_t>> lists(sizes.size());
+  if (!batch.same_size) {
+    share_out(sizes, batch.threads, [&](size_t i) {
+      Encoding encoding = encode(i);
+      lists[i] = encoding.to_ids(encoding.padded_count(options), options);
+    });
+    return lists;
+  }
+  std::vector<std::unique_ptr<Encoding>> encodings(sizes.size());
+  share_out(sizes, batch.threads,
+            [&](size_t i) { encodings[i] = std::make_unique<Encoding>(encode(i)); });
+  ct::Word longest = 0;
+  for (const auto& encoding : encodings) longest = encoding->padded_count(options, longest);
+  share_out(sizes, batch.threads,
+            [&](size_t i) { lists[i] = encodings[i]->to_ids(longest, options); });
+  return lists;
+}
+
+}  // namespace
+
+std::vector<std::vector<uint32_t>> Tokenizer::encode_batch(std::span<const std::string_view> texts,
+                                                           const EncodeOptions& options,
+                                                           const BatchOptions& batch) const {
+  std::vector<size_t> sizes;
+  for (const std::string_view text : texts) sizes.push_back(text.size());
+  return encode_each(sizes, options, batch, [&](size_t i) {
+    return encode_text(*compiled_, session_.get(), texts[i], UINT32_MAX, options, false);
+  });
+}
+
+std::vector<std::vector<uint32_t>> Tokenizer::encode_chats(std::span<const Chat> chats,
+                                                           const ChatOptions& options,
+                                                           const BatchOptions& batch) const {
+  std::vector<size_t> sizes(chats.size());
+  for (size_t i = 0; i < chats.size(); ++i) {
+    for (const ct::Bytes& secret : Internals::secrets_of(chats[i])) sizes[i] += secret.size();
+  }
+  return encode_each(sizes, options.encoding, batch, [&](size_t i) {
+    return encode_spliced(*compiled_, session_.get(), chats[i], options);
+  });
+}
+
+std::vector<std::string> Tokenizer::decode_batch(std::span<const std::span<const uint32_t>> lists,
+                                                 const DecodeOptions& options,
+                                                 const BatchOptions& batch) const {
+  std::vector<size_t> sizes;
+  for (const auto ids : lists) sizes.push_back(ids.size_bytes());
+  std::vector<std::string> texts(lists.size());
+  share_out(sizes, batch.threads, [&](size_t i) { texts[i] = decode(lists[i], options); });
+  return texts;
+}
+
+}  // namespace otro

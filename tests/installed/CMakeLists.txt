@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(server CXX)
+find_package(otro 0.1 REQUIRED)
+add_executable(server server.cpp)
+target_link_libraries(server PRIVATE otro::otro)
