@@ -1,15 +1,12 @@
-"""The release binary has no branch or address that depends on a secret."""
+"""Memcheck on the options and tokenizers that `otro audit` does not try by itself."""
 
 import json
 import re
 import struct
-import subprocess
-from pathlib import Path
 
 import pytest
-from conftest import BUILD, IS_X86, PAPER_TOKENIZERS, ROOT
+from conftest import BUILD, PAPER_TOKENIZERS, ROOT
 from driver import DECODE_INTO, ENCODE_INTO, STREAM, Driver, Refusal, request
-from machine_code import faults_in, functions_outside_section, kernels_in
 
 LEAK_FOUND = 99
 MEMCHECK = [
@@ -20,8 +17,6 @@ MEMCHECK = [
     "--vex-iropt-register-updates=allregs-at-each-insn",
 ]
 PROMPT = (ROOT / "traces/mixed.txt").read_bytes()
-
-x86_only = pytest.mark.skipif(not IS_X86, reason="reads x86-64 machine code")
 
 
 def clean_output(otro, *arguments, input):
@@ -111,31 +106,3 @@ def test_plain_leaks(otro, compiled, command, given, site):
     arguments = [command, "-t", compiled("built-in"), "--engine", "plain"]
     result = otro(*arguments, input=given, under=MEMCHECK)
     assert result.returncode == LEAK_FOUND and site in result.stderr
-
-
-@x86_only
-def test_kernels_have_no_forbidden_instruction():
-    kernels = kernels_in(BUILD / "otro")
-    written = sum(path.read_text().count("\nOTRO_KERNEL(") for path in ROOT.glob("src/**/*.cpp"))
-    assert len(kernels) == 2 * written
-    assert any("vpermi2b" in step for steps in kernels.values() for step in steps)
-    assert faults_in(kernels) == set()
-
-
-@x86_only
-def test_kernel_files_have_no_code_outside_the_section():
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    objects = [
-        Path(entry["directory"], entry["command"].split(" -o ")[1].split()[0])
-        for entry in commands
-        if "OTRO_KERNEL_ISA" in entry["command"]
-    ]
-    assert objects
-    assert [function for path in objects for function in functions_outside_section(path)] == []
-
-
-@x86_only
-def test_planted_instructions_are_found(tmp_path):
-    subprocess.run(["as", ROOT / "tests/planted_faults.s", "-o", tmp_path / "o"], check=True)
-    kernels = kernels_in(tmp_path / "o")
-    assert {name for name, _ in faults_in(kernels)} == set(kernels) - {"clean"}

@@ -1,5 +1,6 @@
 #include "audit/audit.h"
 
+#include <future>
 #include <set>
 
 #include "audit/common/prompts.h"
@@ -69,8 +70,8 @@ std::string why_not_by_default(const AuditOptions& options, Level level) {
   return "this engine's claim does not cover it";
 }
 
-LevelResult run_level(Context& context, Level level) {
-  const AuditOptions& options = context.options;
+LevelResult run_level(const Context& shared, Level level) {
+  const AuditOptions& options = shared.options;
   const bool is_asked = has(options.levels, name_of(level)) || has(options.levels, "all") ||
                         (level == Level::kStatic && !options.library.empty()) ||
                         (level == Level::kTable && options.replay);
@@ -79,8 +80,7 @@ LevelResult run_level(Context& context, Level level) {
     result.summary = options.levels.empty() ? why_not_by_default(options, level) : "not asked for";
     if (!result.summary.empty()) return result;
   }
-  context.level = level;
-  context.level_clock = Stopwatch();
+  const Context context{options, shared.tokenizer, shared.prompts, {}, level};
   try {
     const std::string obstacle = why_it_cannot(context, level);
     if (!obstacle.empty()) throw Unavailable{obstacle};
@@ -135,9 +135,12 @@ Report run_audit(const Tokenizer& tokenizer, AuditOptions options) {
     options.engine.engine = measure::engine_named(header.engine);
     describe_traces(options, header, report);
   }
+  std::vector<std::future<LevelResult>> running;
   for (size_t level = 0; level < kLevelNames.size(); ++level) {
-    report.levels.push_back(run_level(context, static_cast<Level>(level)));
+    running.push_back(
+        std::async(std::launch::async, run_level, std::cref(context), static_cast<Level>(level)));
   }
+  for (auto& level : running) report.levels.push_back(level.get());
   require_whole_process(context, report.levels);
   for (const LevelResult& level : report.levels)
     report.verdict = std::max(report.verdict, level.verdict());

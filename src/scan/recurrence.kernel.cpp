@@ -29,7 +29,9 @@ OTRO_INLINE void load_field(const Candidates& level, size_t at, V8& low, V8& hig
 // From a vector of positions for each of kLanes16 levels, to a vector of levels for each position.
 template <Field kField>
 OTRO_INLINE void turn_field(const Candidates* levels, size_t at, Half* turned, size_t stride) {
-  V8 parts[kBlocks][kBlockBytes];
+  const auto row = [&](size_t block, size_t i) OTRO_INLINED {
+    return turned + (block * kBlockBytes + i) * stride + kField * kLanes16;
+  };
   for (size_t block = 0; block < kBlocks; ++block) {
     V8 planes[kBlockBytes];
     OTRO_UNROLL
@@ -38,17 +40,17 @@ OTRO_INLINE void turn_field(const Candidates* levels, size_t at, Half* turned, s
     }
     transpose_within_blocks(planes);
     OTRO_UNROLL
-    for (size_t i = 0; i < kBlockBytes; ++i) parts[block][i] = planes[i];
+    for (size_t i = 0; i < kBlockBytes; ++i) store(as<uint16_t>(planes[i]), row(block, i));
   }
   for (size_t i = 0; i < kBlockBytes; ++i) {
     V8 vectors[kBlocks];
     OTRO_UNROLL
-    for (size_t block = 0; block < kBlocks; ++block) vectors[block] = parts[block][i];
+    for (size_t block = 0; block < kBlocks; ++block)
+      vectors[block] = as<uint8_t>(load(row(block, i)));
     transpose_blocks(vectors);
     OTRO_UNROLL
     for (size_t block = 0; block < kBlocks; ++block) {
-      store(as<uint16_t>(vectors[block]),
-            turned + (block * kBlockBytes + i) * stride + kField * kLanes16);
+      store(as<uint16_t>(vectors[block]), row(block, i));
     }
   }
 }

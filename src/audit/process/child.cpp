@@ -69,10 +69,10 @@ void Child::send(char byte) const {
 void Child::resume() const { kill(id_, SIGCONT); }
 
 bool Child::fill_buffer() {
-  static char bytes[kPipeBytes];
-  const ssize_t size = read(log_, bytes, sizeof bytes);
+  static thread_local std::vector<char> bytes(kPipeBytes);
+  const ssize_t size = read(log_, bytes.data(), bytes.size());
   buffer_.erase(0, std::exchange(consumed_, 0));
-  buffer_.append(bytes, std::max<ssize_t>(size, 0));
+  buffer_.append(bytes.data(), std::max<ssize_t>(size, 0));
   // Valgrind writes a line at a time, and is several times slower if each one wakes us.
   if (size < kPipeBytes / 4) std::this_thread::sleep_for(std::chrono::milliseconds(2));
   return size > 0;

@@ -1,4 +1,4 @@
-// Single-steps the binary on this processor, so that it covers what Valgrind cannot run.
+// Steps through the binary on this processor, so that it covers what Valgrind cannot run.
 
 #include "audit/levels.h"
 

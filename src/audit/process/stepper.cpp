@@ -28,6 +28,24 @@ size_t offset_of(Component component) {
   return offset;
 }
 
+// Whether its addresses or its target could differ from what they were before `changed` were
+// written.
+bool needs_fresh_state(const Instruction& instruction, const std::vector<ZydisRegister>& changed) {
+  const auto has_changed = [&](ZydisRegister name) {
+    return std::ranges::count(changed, widest(name)) > 0;
+  };
+  const bool is_indirect = instruction.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
+                           (instruction.is(ZYDIS_CATEGORY_RET) ||
+                            instruction.all_operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE);
+  if (is_indirect || instruction.repeats()) return true;
+  return std::ranges::any_of(instruction.operands(), [&](const ZydisDecodedOperand& operand) {
+    return instruction.touches_memory(operand) &&
+           (has_changed(operand.mem.base) || has_changed(operand.mem.index) ||
+            has_changed(instruction.hidden_offset()) ||
+            instruction.lane_mask() != ZYDIS_REGISTER_NONE);
+  });
+}
+
 }  // namespace
 
 Stepper::Stepper(pid_t process, Code& code) : process_(process), code_(code) {
@@ -49,18 +67,18 @@ int Stepper::resume(int request) {
 
 void Stepper::run_to_mark() { resume(0); }
 
-const Instruction& Stepper::current() {
-  if (const auto known = code_.find(registers_.rip); known != code_.end()) return known->second;
-  const long words[] = {ptrace(PTRACE_PEEKTEXT, process_, registers_.rip, 0),
-                        ptrace(PTRACE_PEEKTEXT, process_, registers_.rip + sizeof(long), 0)};
+const Instruction& Stepper::instruction_at(uint64_t address) {
+  if (const auto known = code_.find(address); known != code_.end()) return known->second;
+  const long words[] = {ptrace(PTRACE_PEEKTEXT, process_, address, 0),
+                        ptrace(PTRACE_PEEKTEXT, process_, address + sizeof(long), 0)};
   const auto decoded = Instruction::decode({reinterpret_cast<const uint8_t*>(words), sizeof words});
   if (!decoded) fail("an instruction could not be decoded");
-  return code_[registers_.rip] = *decoded;
+  return code_[address] = *decoded;
 }
 
 uint64_t Stepper::value_of(ZydisRegister name) const {
   const user_regs_struct& r = registers_;
-  if (name == ZYDIS_REGISTER_RIP) return r.rip + code_.at(r.rip).info.length;
+  if (name == ZYDIS_REGISTER_RIP) return next_;
   if (name == ZYDIS_REGISTER_FS) return r.fs_base;
   if (ZydisRegisterGetClass(widest(name)) != ZYDIS_REGCLASS_GPR64) return 0;
   const uint64_t values[] = {r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi,
@@ -91,13 +109,19 @@ std::vector<uint8_t> Stepper::bytes_of(ZydisRegister vector_or_mask) const {
   return bytes;
 }
 
+uint64_t Stepper::address_of(const Instruction& instruction,
+                             const ZydisDecodedOperand& operand) const {
+  const ZydisDecodedOperandMem& memory = operand.mem;
+  const uint64_t offset = value_of(instruction.hidden_offset());
+  return value_of(memory.segment) + value_of(memory.base) + memory.disp.value +
+         value_of(memory.index) * memory.scale +
+         (instruction.is(ZYDIS_MNEMONIC_XLAT) ? offset : offset / 8);
+}
+
 void Stepper::report(const Instruction& instruction, const ZydisDecodedOperand& operand,
                      Lockstep& lockstep) const {
   const ZydisDecodedOperandMem& memory = operand.mem;
-  const uint64_t offset = value_of(instruction.hidden_offset());
-  const uint64_t address = value_of(memory.segment) + value_of(memory.base) + memory.disp.value +
-                           value_of(memory.index) * memory.scale +
-                           (instruction.is(ZYDIS_MNEMONIC_XLAT) ? offset : offset / 8);
+  const uint64_t address = address_of(instruction, operand);
   const bool writes = is_written(operand);
   const ZydisRegister mask_name = instruction.lane_mask();
   if (mask_name == ZYDIS_REGISTER_NONE) {
@@ -123,31 +147,65 @@ void Stepper::report(const Instruction& instruction, const ZydisDecodedOperand& 
   }
 }
 
-// With a breakpoint, because stepping would stop at every byte of a `rep movsb`.
-void Stepper::run_past(const Instruction& instruction) {
+// Returns the signal. With nowhere to stop, it takes a true single step.
+int Stepper::run_to(std::vector<uint64_t> stops) {
   constexpr long kBreakpoint = 0xCC;
-  const uint64_t next = registers_.rip + instruction.info.length;
-  const long original = ptrace(PTRACE_PEEKTEXT, process_, next, 0);
-  ptrace(PTRACE_POKETEXT, process_, next, (original & ~0xFFL) | kBreakpoint);
-  resume(PTRACE_CONT);
-  ptrace(PTRACE_POKETEXT, process_, next, original);
-  registers_.rip = next;
-  ptrace(PTRACE_SETREGS, process_, 0, &registers_);
+  if (stops.empty()) return resume(PTRACE_SINGLESTEP);
+  std::vector<long> originals;
+  for (const uint64_t stop : stops) {
+    originals.push_back(ptrace(PTRACE_PEEKTEXT, process_, stop, 0));
+    ptrace(PTRACE_POKETEXT, process_, stop, (originals.back() & ~0xFFL) | kBreakpoint);
+  }
+  const int signal = resume(PTRACE_CONT);
+  for (size_t i = stops.size(); i-- > 0;) ptrace(PTRACE_POKETEXT, process_, stops[i], originals[i]);
+  if (signal != SIGTRAP) return signal;
+  if (std::ranges::count(stops, --registers_.rip) == 0)
+    fail("a job stopped in an unforeseen place");
+  ptrace(PTRACE_POKEUSER, process_, offsetof(user_regs_struct, rip), registers_.rip);
+  return signal;
+}
+
+std::vector<uint64_t> Stepper::successors(const Instruction& instruction) const {
+  if (instruction.info.meta.branch_type == ZYDIS_BRANCH_TYPE_NONE) return {next_};
+  const ZydisDecodedOperand& operand = instruction.all_operands[0];
+  const auto word_at = [&](uint64_t address) {
+    return static_cast<uint64_t>(ptrace(PTRACE_PEEKDATA, process_, address, 0));
+  };
+  if (instruction.is(ZYDIS_CATEGORY_RET)) return {word_at(registers_.rsp)};
+  if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER) return {value_of(operand.reg.value)};
+  if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) return {word_at(address_of(instruction, operand))};
+  if (!instruction.is(ZYDIS_CATEGORY_COND_BR)) return {next_ + operand.imm.value.s};
+  return {next_ + operand.imm.value.s, next_};
 }
 
 bool Stepper::step(Lockstep& lockstep, const Symbols& symbols) {
-  const Instruction& instruction = current();
-  lockstep.on_instruction(registers_.rip, symbols.is_in_main_program(registers_.rip));
-  for (const ZydisDecodedOperand& operand : instruction.operands()) {
-    if (instruction.touches_memory(operand)) report(instruction, operand, lockstep);
+  std::vector<uint64_t> passed;
+  std::vector<uint64_t> stops = {registers_.rip};
+  std::vector<ZydisRegister> changed;
+  while (stops.size() == 1) {
+    const uint64_t address = stops[0];
+    const Instruction& instruction = instruction_at(address);
+    if (!passed.empty() && needs_fresh_state(instruction, changed)) break;
+    next_ = address + instruction.info.length;
+    std::vector<uint64_t> after = successors(instruction);
+    passed.push_back(address);
+    // A breakpoint on the way would stop it too early.
+    const bool loops = std::ranges::find_first_of(after, passed) != after.end();
+    if (loops && passed.size() > 1) break;
+    stops = loops ? std::vector<uint64_t>() : std::move(after);
+    lockstep.on_instruction(address, symbols.is_in_main_program(address));
+    for (const ZydisDecodedOperand& operand : instruction.operands()) {
+      if (instruction.touches_memory(operand)) report(instruction, operand, lockstep);
+      if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER && is_written(operand) &&
+          operand.reg.value != ZYDIS_REGISTER_RIP) {
+        changed.push_back(widest(operand.reg.value));
+      }
+    }
+    if (instruction.is(ZYDIS_CATEGORY_SYSCALL)) break;
   }
-  if ((instruction.info.attributes & ZYDIS_ATTRIB_HAS_REP) != 0) {
-    run_past(instruction);
-  } else if (resume(PTRACE_SINGLESTEP) == SIGURG) {
-    ptrace(PTRACE_DETACH, process_, 0, 0);
-    return false;
-  }
-  return true;
+  if (run_to(stops) != SIGURG) return true;
+  ptrace(PTRACE_DETACH, process_, 0, 0);
+  return false;
 }
 
 }  // namespace otro::audit

@@ -11,7 +11,10 @@
 
 namespace otro::audit {
 
-// Runs a process one instruction at a time, and works out the addresses that each one touches.
+// Steps through a process, and works out the addresses that each instruction touches.
+//
+// A debug trap costs 30 us in a virtual machine. So one step runs to a breakpoint, past all the
+// instructions whose addresses follow from the registers at its start.
 class Stepper {
  public:
   using Code = std::unordered_map<uint64_t, Instruction>;
@@ -25,16 +28,19 @@ class Stepper {
 
  private:
   int resume(int request);
-  const Instruction& current();
+  int run_to(std::vector<uint64_t> stops);
+  const Instruction& instruction_at(uint64_t address);
   uint64_t value_of(ZydisRegister name) const;
   std::vector<uint8_t> bytes_of(ZydisRegister vector_or_mask) const;
+  uint64_t address_of(const Instruction& instruction, const ZydisDecodedOperand& operand) const;
   void report(const Instruction& instruction, const ZydisDecodedOperand& operand,
               Lockstep& lockstep) const;
-  void run_past(const Instruction& instruction);
+  std::vector<uint64_t> successors(const Instruction& instruction) const;
 
   pid_t process_;
   Code& code_;
   user_regs_struct registers_{};
+  uint64_t next_ = 0;  // The address after the instruction in hand.
 };
 
 }  // namespace otro::audit

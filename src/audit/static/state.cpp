@@ -52,8 +52,10 @@ Value either(Value a, Value b) {
 }
 
 Value sum(Value a, Value b) {
-  if (b.may_be_on_stack() || a.kind == Value::kNumber) std::swap(a, b);
+  if (b.may_be_on_stack() || b.kind == Value::kInDescriptor || a.kind == Value::kNumber)
+    std::swap(a, b);
   Value result = Value::of(a.is_secret() || b.is_secret());
+  if (a.kind == Value::kInDescriptor) return {result.secret_bytes, a.kind};
   if (b.kind == Value::kNumber && a.kind != Value::kOther) {
     return {result.secret_bytes, a.kind, a.number + b.number};
   }
@@ -64,7 +66,7 @@ Value sum(Value a, Value b) {
 Value difference(Value a, Value b) {
   if (b.kind == Value::kNumber) return sum(a, Value::known(Value::kNumber, -b.number));
   const Value result = Value::of(a.is_secret() || b.is_secret());
-  return b.may_be_on_stack() ? result : sum(a, result);
+  return b.may_be_on_stack() || b.kind == Value::kInDescriptor ? result : sum(a, result);
 }
 
 State State::at_entry() {
@@ -99,6 +101,7 @@ Value State::get(ZydisRegister name) const {
   if (whole.kind == Value::kNumber && bytes_in(name) == 4) {
     return Value::known(Value::kNumber, static_cast<uint32_t>(whole.number));
   }
+  if (bytes_in(name) == 4) return {static_cast<uint8_t>(whole.secret_bytes & bytes_of(name))};
   return Value::of((whole.secret_bytes & bytes_of(name)) != 0);
 }
 
@@ -106,24 +109,26 @@ void State::set(ZydisRegister name, Value value) {
   Value& whole = registers_[index_of(name)];
   if (bytes_in(name) >= 8) {
     whole = value;
+    if (bytes_in(name) > 8 && value.is_secret()) whole.secret_bytes = Value::kAllBytes;
   } else if (bytes_in(name) < 4) {
     whole = with_bytes(whole, bytes_of(name), value.is_secret());
   } else if (value.kind == Value::kNumber) {
     whole = Value::known(Value::kNumber, static_cast<uint32_t>(value.number));
   } else {
-    whole = with_bytes(Value::of(false), bytes_of(name), value.is_secret());
+    whole = {static_cast<uint8_t>(value.secret_bytes & bytes_of(name))};
   }
 }
 
 Value State::load_stack(int64_t offset, size_t size) const {
-  bool is_secret = false;
+  Value all = Value::of(false);
   for (int64_t word = offset & ~7; word < offset + static_cast<int64_t>(size); word += 8) {
     const auto found = stack_.find(word);
     const Value value = found == stack_.end() ? Value() : found->second;
     if (word == offset && size == 8) return value;
-    is_secret |= (value.secret_bytes & overlap(word, offset, size)) != 0;
+    if ((value.secret_bytes & overlap(word, offset, size)) != 0) all = either(all, Value());
+    if (size > 8 && value.may_be_on_stack()) all = either(all, value);
   }
-  return Value::of(is_secret);
+  return all;
 }
 
 void State::store_stack(int64_t offset, size_t size, Value value) {
@@ -131,6 +136,7 @@ void State::store_stack(int64_t offset, size_t size, Value value) {
     Value& old = stack_[word];
     const bool is_whole = word == offset && size == 8;
     old = is_whole ? value : with_bytes(old, overlap(word, offset, size), value.is_secret());
+    if (size > 8 && value.may_be_on_stack()) old = either(old, value);
     if (old == Value()) stack_.erase(word);
   }
 }

@@ -13,7 +13,7 @@ struct Value {
     kOther,
     kNumber,
     kInImage,       // `number` is an address in the file.
-    kInDescriptor,  // `number` is an offset in the kernel's struct.
+    kInDescriptor,  // Somewhere in the kernel's struct.
     kOnStack,       // `number` is an offset in the stack.
     kStackArray,    // Somewhere in a local array. `number` is the lowest start that it had.
   };
@@ -48,7 +48,7 @@ class State {
   void set(ZydisRegister name, Value value);
   Value load_stack(int64_t offset, size_t size) const;
   void store_stack(int64_t offset, size_t size, Value value);
-  // Any word from `offset` up may now hold `value`, unless it is known to be a spill.
+  // Any word from `offset` up may now hold `value`.
   void store_stack_array(int64_t offset, Value value);
 
   uint32_t secret_flags = UINT32_MAX;

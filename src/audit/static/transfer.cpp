@@ -79,7 +79,8 @@ class Transfer {
   Value read(const Operand& from) {
     if (from.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) return number(from.imm.value.s);
     if (from.type == ZYDIS_OPERAND_TYPE_REGISTER) return get(from.reg.value);
-    return code_.touches_memory(from) ? load(address_of(from), from.size / 8) : address_of(from);
+    if (!code_.touches_memory(from)) return address_of(from);
+    return load(address_of(from), from.size / 8);
   }
 
   void write(const Operand& to, Value value) {
@@ -88,11 +89,10 @@ class Transfer {
       return store(address_of(to), to.size / 8, keeps_some ? either(value, read(to)) : value);
     }
     if (!is_tracked(to.reg.value)) return;
-    const bool is_vector = bytes_in(to.reg.value) > 8;
-    if (is_vector && value.may_be_on_stack()) doubt("a stack address in a vector");
     // SSE leaves the upper part of a vector as it was.
-    const bool keeps_some = is_vector && code_.info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
-    if (is_vector) value = Value::of(value.is_secret() || (keeps_some && read(to).is_secret()));
+    if (bytes_in(to.reg.value) > 8 && code_.info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY) {
+      value = either(value, read(to));
+    }
     state_.set(to.reg.value, value);
   }
 
@@ -113,24 +113,42 @@ class Transfer {
     return all;
   }
 
+  // Byte by byte, because compilers leave old values above a bool.
+  Value bitwise() { return either(either(read(operand(0)), read(operand(1))), Value::of(false)); }
+
   // Follows addresses and numbers through the instructions that compilers use on them.
   Value result_from(Value all) {
     switch (code_.info.mnemonic) {
       case ZYDIS_MNEMONIC_MOV:
+      case ZYDIS_MNEMONIC_VMOVQ:  // Compilers park addresses in vector and mask registers.
+      case ZYDIS_MNEMONIC_VMOVDQA:
+      case ZYDIS_MNEMONIC_VMOVDQA64:
+      case ZYDIS_MNEMONIC_KMOVQ:
+        return code_.lane_mask() == ZYDIS_REGISTER_NONE
+                   ? read(operand(code_.info.operand_count_visible - 1))
+                   : all;
       case ZYDIS_MNEMONIC_LEA:
-        return read(operand(1));
+        return address_of(operand(1));
       case ZYDIS_MNEMONIC_ADD:
         return sum(read(operand(0)), read(operand(1)));
       case ZYDIS_MNEMONIC_SUB:
+        if (read(operand(1)).kind == Value::kInDescriptor &&
+            read(operand(0)).kind != Value::kInDescriptor) {
+          doubt("an address that is counted from the descriptor");
+        }
         return ignores_inputs(code_) ? number(0) : difference(read(operand(0)), read(operand(1)));
       case ZYDIS_MNEMONIC_XOR:
-        return ignores_inputs(code_) ? number(0) : all;
+        return ignores_inputs(code_) ? number(0) : bitwise();
+      case ZYDIS_MNEMONIC_OR:
+        return ignores_inputs(code_) ? all : bitwise();
       case ZYDIS_MNEMONIC_AND: {
         const Value pointer = read(operand(0));
         const Value mask = read(operand(1));
-        const bool aligns =
-            pointer.kind == Value::kOnStack && mask.kind == Value::kNumber && mask.number < 0;
-        return aligns ? Value::known(Value::kOnStack, pointer.number & mask.number) : all;
+        if (mask.kind != Value::kNumber) return bitwise();
+        if (pointer.kind == Value::kOnStack)
+          return Value::known(pointer.kind, pointer.number & mask.number);
+        if (pointer.may_be_on_stack() || mask.number < 0 || mask.number > 0xFF) return bitwise();
+        return {static_cast<uint8_t>(mask.number == 0 ? 0 : pointer.secret_bytes & 1)};
       }
       default:
         return all;

@@ -1,7 +1,8 @@
 #include "audit/table/sample.h"
 
+#include <cmath>
+
 #include "base/fail.h"
-#include "oram/sizing.h"
 
 namespace otro::audit {
 
@@ -48,7 +49,8 @@ void OramReader::end_rebuild() {
 }
 
 void OramReader::end_request(const TraceHeader& header) {
-  const size_t step = std::max<size_t>(1, oram::square_root_of({header.blocks}));
+  // Worked out here, and not taken from the code under audit.
+  const auto step = static_cast<size_t>(std::ceil(std::sqrt(static_cast<double>(header.blocks))));
   if (has_epochs_ && header.work == name_of(Work::kEncode) && request_reads_ % step != 0) {
     leak("access count", slot_site_, join("it is not padded to a multiple of ", step));
   }
