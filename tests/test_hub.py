@@ -23,6 +23,8 @@ class MockHub(http.server.BaseHTTPRequestHandler):
         model = self.path.split("/")[2]
         if self.path.startswith("/files/"):
             self.answer(200, {}, BODY[:-1] if model == "corrupt" else BODY, lose=model == "cut")
+        elif model == "mirror":
+            self.answer(200, {}, BODY)
         elif model == "gated" and token != "Bearer secret":
             self.answer(403 if token else 401, {"X-Error-Code": "GatedRepo"})
         elif model in ("missing", "busy"):
@@ -34,6 +36,9 @@ class MockHub(http.server.BaseHTTPRequestHandler):
                 "X-Linked-ETag": f'"{hashlib.sha256(BODY).hexdigest()}"',
             }
             self.answer(302, headers)
+
+    def do_HEAD(self):
+        self.answer(200, {"X-Repo-Commit": COMMIT, "ETag": f'"{"ab" * 20}"'})
 
     def answer(self, status, headers, body=b"", lose=0):
         self.send_response(status)
@@ -76,6 +81,11 @@ def test_download_goes_to_the_standard_cache(hub, otro, tmp_path):
     for again in (hub("team/open"), hub("team/open", "--offline"), hub(f"team/open@{COMMIT}")):
         assert again.stdout == first.stdout
     assert len(hub.seen) == 2
+
+
+def test_mirror_that_names_the_commit_only_to_head(hub, otro):
+    assert hub("team/mirror").stdout == otro("encode", input=b"Hi").stdout
+    assert hub("team/mirror", "--offline").returncode == 0
 
 
 def test_keeps_to_the_cached_commit(hub, tmp_path):

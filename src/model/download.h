@@ -17,7 +17,7 @@ struct Response {
 };
 
 // Follows redirects, but sends the bearer token only to the first host. `sink` gets the body of a
-// successful answer in parts, and may throw.
+// successful answer in parts, and may throw. Without one, only the headers are asked for.
 Response download(const std::string& url, const std::string& token, const BodySink& sink,
                   const Progress& progress);
 

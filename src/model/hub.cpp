@@ -131,9 +131,14 @@ class Repository {
     const std::string endpoint = std::regex_replace(
         variable("HF_ENDPOINT", "https://huggingface.co"), std::regex("/+$"), "");
     Draft draft(folder_ / "blobs", size_t{1} << (file.ends_with(".safetensors") ? 40 : 30));
+    const std::string url =
+        join(endpoint, "/", model_, "/resolve/", has_commit() ? commit_ : revision_, "/", file);
     Response response = download(
-        join(endpoint, "/", model_, "/resolve/", has_commit() ? commit_ : revision_, "/", file),
-        token, [&](std::string_view part) { draft.append(part); }, progress);
+        url, token, [&](std::string_view part) { draft.append(part); }, progress);
+    // huggingface_hub reads the commit from a HEAD request, and some mirrors give it only there.
+    if (response.status == 200 && !response.headers.contains("x-repo-commit")) {
+      response = download(url, token, {}, {});
+    }
 
     // Mirrors give a bare 404. It can only mean the file once the model is known to exist.
     const std::string& error = response.headers["x-error-code"];
