@@ -17,6 +17,8 @@ void add_leakage(CLI::App& app);
 void add_trace(CLI::App& app);
 void add_audit(CLI::App& app);
 void add_bench(CLI::App& app);
+void add_generate(CLI::App& app);
+void add_tune(CLI::App& app);
 
 // -t, and the options that go with it.
 class TokenizerChoice {
@@ -24,6 +26,8 @@ class TokenizerChoice {
   void add_options(CLI::App& command);
   Tokenizer load() const;
   std::string name() const { return source_.empty() ? "built-in" : source_; }
+  void set_source(const std::string& source) { source_ = source; }
+  bool is_offline() const { return options_.offline; }
 
  private:
   std::string source_;
@@ -36,6 +40,7 @@ class EngineChoice {
   void add_options(CLI::App& command);
   // Refuses options that do not go with the engine.
   const EngineOptions& options() const;
+  EngineOptions& edit() { return options_; }
   Session open(const Tokenizer& tokenizer) const;
   // Writes the statistics to standard error, if they were asked for.
   void report(const Session& session) const;

@@ -29,6 +29,8 @@ int run(int argc, char** argv) {
   otro::cli::add_audit(app);
   otro::cli::add_leakage(app);
   otro::cli::add_bench(app);
+  otro::cli::add_generate(app);
+  otro::cli::add_tune(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,0 +1,122 @@
+#include "prefill/serve/pipeline.h"
+
+#include "base/clock.h"
+#include "format/secret_file.h"
+
+namespace otro::prefill {
+namespace {
+
+using SecretIds = format::Wiped<std::vector<uint32_t>>;
+
+// Each chunk must be tokenized within the prefill of the one before it.
+constexpr size_t kChunkGrowth = 4;
+
+class Run {
+ public:
+  Run(const Session& session, LanguageModel& model, const Request& request)
+      : session_(session), model_(model), request_(request) {}
+
+  void prefill_whole() {
+    const SecretIds ids(timed([&] { return session_.encode(request_.prompt, request_.encoding); }));
+    send(ids.items);
+  }
+
+  void prefill_in_chunks() {
+    const size_t step = std::min(request_.chunking.first_tokens, request_.chunking.tokens);
+    Chunks parts = timed([&] { return session_.chunks(request_.prompt, step, request_.encoding); });
+    ct::Buffer<uint32_t> ids(0);
+    bool has_more = true;
+    for (size_t wanted = step; has_more;
+         wanted = std::min<size_t>(wanted * kChunkGrowth, request_.chunking.tokens)) {
+      // A short last part joins the chunk before it, because every pass reads all the weights.
+      const size_t look_ahead = marks_.empty() ? 0 : step;
+      size_t size = ids.size();
+      ids.resize(wanted + look_ahead + step);
+      while (has_more && size < wanted + look_ahead) {
+        const SecretIds part(timed([&] { return parts.next(); }));
+        ct::copy(part.items.data(), part.items.size(), &ids[size]);
+        size += part.items.size();
+        has_more = part.items.size() == step;
+      }
+      const size_t count = has_more ? wanted : size;
+      send({ids.data(), count});
+      ct::Buffer<uint32_t> rest(size - count);
+      ct::copy(&ids[count], rest.size(), rest.data());
+      ids = std::move(rest);
+    }
+  }
+
+  // The device starts on the next token before the host knows whether this one was the last.
+  Timings decode(const TokenSink& sink) {
+    if (timings_.prompt_tokens == 0) fail("the prompt has no tokens");
+    timings_.oram_stall = session_.stats().stall_seconds - earlier_stalls_;
+    const size_t limit = std::min<size_t>(request_.max_tokens, model_.room() + 1);
+    LanguageModel::Pending next = model_.predict();
+    for (size_t taken = 1; taken <= limit && !timings_.is_complete; ++taken) {
+      const LanguageModel::Pending pending = std::exchange(next, {});
+      if (taken < limit) {
+        model_.feed_prediction();
+        next = model_.predict();
+      }
+      const LanguageModel::Token token = model_.take(pending);
+      sink(token);
+      timings_.is_complete = token.is_stop;
+      timings_.output_tokens = taken;
+      if (taken == 1) timings_.first_token = clock_.seconds();
+      if (taken > 1)
+        timings_.per_output_token = (clock_.seconds() - timings_.first_token) / (taken - 1);
+    }
+    for (size_t i = 1; i < marks_.size(); ++i) {
+      (i % 2 == 1 ? timings_.device_busy : timings_.device_idle) +=
+          marks_[i]->seconds_since(*marks_[i - 1]);
+    }
+    return timings_;
+  }
+
+ private:
+  template <class Tokenize>
+  std::invoke_result_t<Tokenize> timed(Tokenize tokenize) {
+    const Stopwatch watch;
+    auto result = tokenize();
+    timings_.tokenizer += watch.seconds();
+    return result;
+  }
+
+  void send(std::span<const uint32_t> ids) {
+    if (ids.empty()) return;
+    if (marks_.empty()) timings_.lead_in = clock_.seconds();
+    marks_.push_back(model_.device().mark());
+    model_.feed(ids, request_.chunking.tokens);
+    marks_.push_back(model_.device().mark());
+    timings_.prompt_tokens += ids.size();
+    timings_.chunks += divide_up(ids.size(), request_.chunking.tokens);
+  }
+
+  const Session& session_;
+  LanguageModel& model_;
+  const Request& request_;
+  double earlier_stalls_ = session_.stats().stall_seconds;
+  Stopwatch clock_;
+  Timings timings_;
+  std::vector<std::unique_ptr<Mark>> marks_;  // Before and after each chunk.
+};
+
+}  // namespace
+
+Timings generate(const Tokenizer& tokenizer, const Session& session, LanguageModel& model,
+                 const Request& request, const TokenSink& sink) {
+  model.start();
+  Run run(session, model, request);
+  if (request.chunking.first_tokens == 0) {
+    run.prefill_whole();
+    return run.decode(sink);
+  }
+  // Where the text's length chooses the frequencies, counting costs less than a wrong guess.
+  if (request.prompt.size() > model.short_context()) {
+    model.start(SecretIds(tokenizer.encode(request.prompt, request.encoding)).items.size());
+  }
+  run.prefill_in_chunks();
+  return run.decode(sink);
+}
+
+}  // namespace otro::prefill

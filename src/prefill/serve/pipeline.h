@@ -1,0 +1,31 @@
+// One request: tokenizer, prefill, greedy decoding. The host's work runs beside the device's.
+#pragma once
+
+#include "otro/session.h"
+#include "prefill/graph/language_model.h"
+#include "prefill/serve/timings.h"
+
+namespace otro::prefill {
+
+struct Chunking {
+  uint32_t tokens = 8192;  // The most in one pass.
+  // The device waits for the first chunk alone, so that one is short, and later ones grow. With
+  // zero, the whole prompt is encoded before any of it is sent.
+  uint32_t first_tokens = 512;
+};
+
+struct Request {
+  std::string_view prompt;
+  EncodeOptions encoding = {};
+  Chunking chunking = {};
+  size_t max_tokens = 1;
+};
+
+// Gets each token as it comes, while the device works on the next. The stop token comes too.
+using TokenSink = std::function<void(const LanguageModel::Token& token)>;
+
+// `session` is one of `tokenizer`'s.
+Timings generate(const Tokenizer& tokenizer, const Session& session, LanguageModel& model,
+                 const Request& request, const TokenSink& sink);
+
+}  // namespace otro::prefill
