@@ -10,7 +10,7 @@ from conftest import BUILD
 from tiny_models import CONFIGS, PROMPT, STEPS, write_model
 
 # Of the logits' standard deviation. The GPU computes in bf16.
-TOLERANCE = {"cpu": 1e-3, "cuda": 0.15}
+TOLERANCE = {"cpu": 2e-4, "cuda": 0.25}
 
 
 def require_device(kind):
