@@ -54,6 +54,15 @@ def test_text_whole_and_streamed(otro, tmp_path, engine):
     assert frames == otro(*decode, input=json.dumps(ids).encode()).stdout
 
 
+@pytest.mark.parametrize("engine", [[], ["--engine=pool", "--first-chunk-tokens=7"]])
+def test_chat(otro, tmp_path, engine):
+    folder = tiny_model(tmp_path)
+    template = "user: {{ messages[0].content | trim }}{% if add_generation_prompt %} me:{% endif %}"
+    (folder / "tokenizer_config.json").write_text(json.dumps({"chat_template": template}))
+    by_hand = ids_of(otro, folder, "--no-special", prompt=f"user: {PROMPT.strip()} me:")
+    assert ids_of(otro, folder, "--chat", *engine) == by_hand
+
+
 def test_stops_at_any_end_token(otro, tmp_path, expected):
     folder = tiny_model(tmp_path, eos_token_id=expected[5])
     assert ids_of(otro, folder) == expected[:5]

@@ -59,7 +59,8 @@ def test_real_model(otro, tmp_path, device):
         pytest.skip(f"the Hub does not serve {REAL_MODEL} here")
     settings = {"prompt": REAL_PROMPT, "device": device, "env": env}
     assert_agree(ids_and_logits(otro, tmp_path, REAL_MODEL, **settings), stored("real"), device)
-    answer = generate(otro, REAL_MODEL, "--engine=pool", "--first-chunk-tokens=4", **settings)
+    settings["prompt"] = "Name the capital of France."
+    answer = generate(otro, REAL_MODEL, "--chat", "--engine=pool", **settings)
     assert answer.stdout == b"The capital of France is Paris.\n"
 
 

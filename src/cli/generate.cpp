@@ -94,8 +94,8 @@ struct Generate {
     // The count sizes the cache, and refuses a bad prompt before any weight is loaded.
     size_t prompt_tokens = 0;
     try {
-      prompt_tokens =
-          format::Wiped(tokenizer.encode(request.prompt, request.encoding)).items.size();
+      if (is_chat) request.chat = &chat.add("user", request.prompt);
+      prompt_tokens = format::Wiped(request.encode_whole(tokenizer)).items.size();
     } catch (const InputError& error) {
       fail(input_name(path), ": ", error.shifted(mark).what());
     }
@@ -107,6 +107,8 @@ struct Generate {
   EngineChoice engine;
   ChunkingChoice chunking;
   prefill::Request request = {.prompt = {}, .max_tokens = 256};
+  Chat chat;
+  bool is_chat = false;
   bool stream = false;
   bool frames = false;
   bool reports_timings = false;
@@ -131,6 +133,8 @@ void add_generate(CLI::App& app) {
       ->type_name("N");
   command.add_flag("--no-special{false}", encoding.add_special, "As for encode");
   command.add_flag("--split-special", encoding.split_special, "As for encode");
+  command.add_flag("--chat", job->is_chat, "Put the prompt in the chat template, as the user's")
+      ->excludes("--no-special", "--split-special");
   auto* stream = command.add_flag("--stream", job->stream,
                                   "Write each token as it comes; shows lengths without --frames");
   command.add_flag("--frames", job->frames, "Write one fixed-size frame for each token")

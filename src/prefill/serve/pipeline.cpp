@@ -17,13 +17,18 @@ class Run {
       : session_(session), model_(model), request_(request) {}
 
   void prefill_whole() {
-    const SecretIds ids(timed([&] { return session_.encode(request_.prompt, request_.encoding); }));
+    const SecretIds ids(timed([&] { return request_.encode_whole(session_); }));
     send(ids.items);
   }
 
-  void prefill_in_chunks() {
+  void prefill_in_chunks(const Tokenizer& tokenizer, std::string_view text,
+                         const EncodeOptions& options) {
+    // Where the text's length chooses the frequencies, counting costs less than a wrong guess.
+    if (text.size() > model_.short_context()) {
+      model_.start(SecretIds(timed([&] { return tokenizer.encode(text, options); })).items.size());
+    }
     const size_t step = std::min(request_.chunking.first_tokens, request_.chunking.tokens);
-    Chunks parts = timed([&] { return session_.chunks(request_.prompt, step, request_.encoding); });
+    Chunks parts = timed([&] { return session_.chunks(text, step, options); });
     ct::Buffer<uint32_t> ids(0);
     bool has_more = true;
     for (size_t wanted = step; has_more;
@@ -103,19 +108,30 @@ class Run {
 
 }  // namespace
 
+std::vector<uint32_t> Request::encode_whole(const Tokenizer& tokenizer) const {
+  return chat != nullptr ? tokenizer.encode_chat(*chat, {.encoding = encoding})
+                         : tokenizer.encode(prompt, encoding);
+}
+
 Timings generate(const Tokenizer& tokenizer, const Session& session, LanguageModel& model,
                  const Request& request, const TokenSink& sink) {
   model.start();
   Run run(session, model, request);
   if (request.chunking.first_tokens == 0) {
     run.prefill_whole();
-    return run.decode(sink);
+  } else if (request.chat == nullptr) {
+    run.prefill_in_chunks(tokenizer, request.prompt, request.encoding);
+  } else {
+    // This shows the rendered text's size, as the merge loop is about to.
+    ChatText rendered = tokenizer.render_chat(*request.chat, {.encoding = request.encoding});
+    const format::Wiped text(std::move(rendered.text));
+    const format::Wiped untrusted(std::move(rendered.untrusted));
+    EncodeOptions options = request.encoding;
+    options.add_special = false;
+    options.as_transformers = true;
+    options.untrusted = untrusted.items;
+    run.prefill_in_chunks(tokenizer, text.items, options);
   }
-  // Where the text's length chooses the frequencies, counting costs less than a wrong guess.
-  if (request.prompt.size() > model.short_context()) {
-    model.start(SecretIds(tokenizer.encode(request.prompt, request.encoding)).items.size());
-  }
-  run.prefill_in_chunks();
   return run.decode(sink);
 }
 

@@ -1,6 +1,7 @@
 // One request: tokenizer, prefill, greedy decoding. The host's work runs beside the device's.
 #pragma once
 
+#include "otro/chat.h"
 #include "otro/session.h"
 #include "prefill/graph/language_model.h"
 #include "prefill/serve/timings.h"
@@ -15,10 +16,13 @@ struct Chunking {
 };
 
 struct Request {
+  std::vector<uint32_t> encode_whole(const Tokenizer& tokenizer) const;
+
   std::string_view prompt;
   EncodeOptions encoding = {};
   Chunking chunking = {};
   size_t max_tokens = 1;
+  const Chat* chat = nullptr;  // In place of `prompt`.
 };
 
 // Gets each token as it comes, while the device works on the next. The stop token comes too.
