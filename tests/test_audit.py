@@ -65,7 +65,7 @@ def test_orams_pass_what_they_claim(audit, engine):
 
 
 def test_process_reports_the_merge_loop(audit, pair):
-    report = audit("--engine", "pool", "--level", "process", *pair)
+    report = audit("--engine=pool", "--pool-size=1", "--epoch=400", "--level=process", *pair)
     assert any(file.startswith("src/merge/") for file in files_blamed(report, "process"))
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import BUILD, IS_X86, ROOT
@@ -68,7 +69,7 @@ def test_static_finds_exactly_the_planted_kernels(audit):
 
 @pytest.mark.parametrize("name", [name for name, (_, levels) in CODE_LEAKS.items() if levels])
 def test_code_leak(audit, name):
-    if name == "avx512" and "avx512_vbmi2" not in open("/proc/cpuinfo").read():  # noqa: SIM115
+    if name == "avx512" and "avx512_vbmi2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this processor has no avx512")
     claiming = CODE_LEAKS[name][1].split()
     status, levels = audit(name, "--level", *claiming)

@@ -15,6 +15,15 @@ namespace otro::audit {
 namespace {
 
 constexpr int kPipeBytes = 1 << 20;
+constexpr std::string_view kNoStringInstructions =
+    "GLIBC_TUNABLES=glibc.cpu.x86_rep_stosb_threshold=0x40000000:"
+    "glibc.cpu.x86_rep_movsb_threshold=0x40000000";
+
+std::vector<char*> to_pointers(const std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) pointers[i] = const_cast<char*>(words[i].c_str());
+  return pointers;
+}
 
 }  // namespace
 
@@ -40,11 +49,12 @@ Child::Child(const Context& context, const std::vector<std::string>& command,
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  const int error = posix_spawnp(&id_, words[0], &files, &attributes, words.data(), environ);
+  std::vector<std::string> environment;
+  // Valgrind would log a `rep stosb` byte by byte, so the C library is told to use vectors.
+  if (command[0] == "valgrind") environment.emplace_back(kNoStringInstructions);
+  for (char** setting = environ; *setting != nullptr; ++setting) environment.emplace_back(*setting);
+  const int error = posix_spawnp(&id_, command[0].c_str(), &files, &attributes,
+                                 to_pointers(command).data(), to_pointers(environment).data());
   posix_spawn_file_actions_destroy(&files);
   close(to_child[0]);
   close(log[1]);

@@ -30,7 +30,7 @@ class MemcheckLog {
     const std::string message = line.substr(start + 3);
     if (std::smatch frame; std::regex_match(message, frame, frame_pattern)) {
       const int number = frame[3].matched ? std::stoi(frame[3]) : 0;
-      return stack_.push_back({frame[1], source_name(frame[2].str()), number});
+      return stack_.push_back({frame[1], frame[2], number});
     }
     finish_error();
     kind_ = kind_of(message);
@@ -38,11 +38,13 @@ class MemcheckLog {
   }
 
   void finish_error() {
+    // The C library's debug information has relative paths.
     const auto own = std::ranges::find_if(
-        stack_, [](const Site& site) { return !is_helper(site) && !site.file.starts_with("/"); });
+        stack_, [](const Site& site) { return !is_helper(site) && site.file.starts_with("/"); });
     if (kind_ != nullptr) {
       if (stack_.empty()) stack_.push_back({"unknown"});
-      result_.add({kind_, own != stack_.end() ? *own : stack_.front(), {}, work_});
+      const Site& site = own != stack_.end() ? *own : stack_.front();
+      result_.add({kind_, {site.function, source_name(site.file), site.line}, {}, work_});
     }
     kind_ = nullptr;
     stack_.clear();

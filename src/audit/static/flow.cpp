@@ -106,7 +106,7 @@ class Analyser {
 Analysis analyse(const Image& image) {
   Analyser analyser(image);
   const auto is_entry = [](const Image::Function& kernel) {
-    return kernel.name.empty() || kernel.name.ends_with(">() const");
+    return kernel.name.empty() || kernel.name.ends_with("() const");
   };
   // Any other function takes no descriptor, and is reached only through a call.
   for (const Image::Function& kernel : image.kernels) {
