@@ -116,8 +116,12 @@ def test_thinking_and_tools_in_qwen3(data, compiled):
         "{% if ' ' in a %}{% set p = a.split(' ') %}"
         "{% for i in [0, 1] %}{{ p[i] }}{% endfor %}{% endif %}",
         "{{ '%s:%s' % (a, b) }}{{ '{}'.format('x') }}{{ a is string }}{{ a.kind is defined }}",
+        "{{ a[:2] }}|{{ a[1:-1] }}|{{ (b | trim)[-3:] }}|{{ a[0] }}{{ b[-1] }}{{ a[4:2] }}",
+        "{% for n in range(6) %}{{ 'y' if a | length == n }}{{ 'z' if n < b | length }}{% endfor %}",
+        "{{ a.split('a', 1)[1] }}|{{ a.split('a', 2)[-1] }}|{{ b.split(' ', 0)[0] }}",
+        "{% for part in a.split('<think>') %}{{ part | trim }}{% endfor %}",
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_what_a_template_may_do(small, template):
     template = "{% set a = messages[0].content %}{% set b = messages[1].content %}" + template
@@ -135,9 +139,10 @@ def test_what_a_template_may_do(small, template):
         ("{{ ('x' ~ c).title() }}", ".title"),
         ("{% filter indent %}{{ c }}{% endfilter %}", "'indent'"),
         ("{{ [c] | join | reverse }}", "'reverse'"),
-        ("{{ c[:3] }}", "slices"),
-        ("{{ c[0] }}", "indexes"),
-        ("{{ c | length > 5 }}", "length"),
+        ("{{ c[::-1] }}", "slices"),
+        ("{{ c.split()[0] }}", "fixed text"),
+        ("{{ c | length }}", "is not text"),
+        ("{% for x in c.split('e') %}{% endfor %}", "cannot follow"),
         ("{% for x in c %}{% endfor %}", "loops"),
         ("{{ messages }}", "prints"),
         ("{{ c is lower }}", "'lower'"),
@@ -236,7 +241,7 @@ def test_clean_under_memcheck(otro, compiled, name, tmp_path):
 
 def test_every_step_is_clean_under_memcheck(otro, model, tmp_path):
     (tmp_path / "t").write_text(
-        "{% set c = messages[0].content %}{{ c.replace('ab', 'c') | trim | tojson }}"
+        "{% set c = messages[0].content %}{{ c[1:-1].replace('ab', 'c') | trim | tojson }}"
         "{{ 'x' if c == 'y' or c.startswith('a') or c.endswith('b') else c.split(' ')[-1] }}"
         "{% if 'zzz' in c %}{{ raise_exception('no') }}{% endif %}"
     )

@@ -62,11 +62,21 @@ struct FindPattern {
   OTRO_DECLARE_KERNEL;
 };
 
-// Drops each match that overlaps one before it.
+// Drops each match that overlaps one before it, and all after the first `most`.
 struct DropOverlaps {
   ct::Word* matches;
   size_t size;
   uint32_t pattern_size;
+  uint32_t most;
+  OTRO_DECLARE_KERNEL;
+};
+
+// Keeps the characters from `start` up to `stop`. A negative one counts from the end.
+struct KeepSlice {
+  ct::Word* cells;
+  size_t size;
+  int32_t start;
+  int32_t stop;
   OTRO_DECLARE_KERNEL;
 };
 

@@ -7,9 +7,9 @@
 namespace otro::chat {
 
 Plan parse_plan(std::string_view answer) {
-  constexpr std::string_view kNames[] = {"literal", "secret",  "join",   "choose",   "strip",
-                                         "field",   "replace", "escape", "contains", "starts",
-                                         "ends",    "same",    "forbid"};
+  constexpr std::string_view kNames[] = {"literal", "secret", "join",    "choose", "strip",
+                                         "field",   "slice",  "replace", "escape", "contains",
+                                         "starts",  "ends",   "same",    "forbid"};
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (parser.parse(answer.data(), answer.size()).get(root) != simdjson::SUCCESS) {
@@ -20,10 +20,15 @@ Plan parse_plan(std::string_view answer) {
   Plan plan;
   for (const model::Json& item : json["steps"].items()) {
     const auto op = std::ranges::find(kNames, item["op"].as<std::string_view>()) - kNames;
+    const auto number = [&](const char* key, int64_t otherwise) {
+      return static_cast<int32_t>(
+          std::clamp<int64_t>(item.get(key, otherwise), -INT32_MAX, INT32_MAX));
+    };
     Step step{static_cast<Op>(op),
               {},
               std::string(item.get<std::string_view>("text", "")),
-              item.get<int64_t>("number", 0)};
+              number("number", 0),
+              number("limit", INT32_MAX)};
     for (const model::Json& input : item["inputs"].items()) {
       step.inputs.push_back(input.as<uint64_t>());
     }

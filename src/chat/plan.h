@@ -15,7 +15,8 @@ enum class Op : uint8_t {
   kJoin,     // All the inputs.
   kChoose,   // The second input if the first holds, and else the third.
   kStrip,  // Without the characters of `text`: at the start for `number` 1, the end for 2, or both.
-  kField,  // Python's split(text)[number].
+  kField,  // Python's split(text, limit)[number].
+  kSlice,  // Python's [number:limit].
   kReplace,   // With the second input, a literal, in place of each `text`, which is no shorter.
   kEscape,    // As inside a JSON string.
   kContains,  // These three look for `text`.
@@ -29,7 +30,8 @@ struct Step {
   Op op;
   std::vector<size_t> inputs;  // Earlier steps.
   std::string text;
-  int64_t number;
+  int32_t number;
+  int32_t limit;
 };
 
 // The last step gives the prompt.

@@ -74,9 +74,9 @@ Cells search(const Cells& given, const Cells& replacement, const Step& step) {
   if (step.op == Op::kStarts) return any_of(matches.data(), 1);
   if (step.op == Op::kContains || step.op == Op::kEnds) return any_of(matches.data(), size);
 
-  ct::run(DropOverlaps{matches.data(), size, length});
+  ct::run(DropOverlaps{matches.data(), size, length, static_cast<uint32_t>(step.limit)});
   if (step.op == Op::kField) {
-    ct::run(KeepField{cells.data(), matches.data(), size, length, static_cast<int>(step.number)});
+    ct::run(KeepField{cells.data(), matches.data(), size, length, step.number});
   } else {
     ct::run(ReplaceMatches{cells.data(), matches.data(), size, replacement.data(), length});
   }
@@ -117,6 +117,11 @@ Cells run_step(const Step& step, const std::vector<Cells>& done, std::span<const
       return choose(input(0), input(1), input(2));
     case Op::kStrip:
       return strip(input(0), step);
+    case Op::kSlice: {
+      Cells cells = copy_of(input(0), input(0).size());
+      ct::run(KeepSlice{cells.data(), cells.size(), step.number, step.limit});
+      return cells;
+    }
     case Op::kEscape: {
       Cells cells = allocate(kEscapedBytes * input(0).size());
       ct::run(EscapeJson{input(0).data(), input(0).size(), cells.data()});

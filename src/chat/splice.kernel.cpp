@@ -87,10 +87,32 @@ OTRO_KERNEL(FindPattern) {
 OTRO_KERNEL(DropOverlaps) {
   const DropOverlaps job = *this;
   Word left = 0;
+  Word allowed = job.most;
   for (size_t i = 0; i < job.size; ++i) {
-    const Word match = when(is_zero(left), job.matches[i]);
+    const Word match = when(is_zero(left) & ~is_zero(allowed), job.matches[i]);
+    allowed = allowed - match;
     job.matches[i] = match;
     left = count_down(left | match * job.pattern_size);
+  }
+}
+
+OTRO_KERNEL(KeepSlice) {
+  const KeepSlice job = *this;
+  const auto one_if_first = [&](size_t i) OTRO_INLINED {
+    return when(has(job.cells[i], kText) & ~text::is_continuation(job.cells[i]), 1U);
+  };
+  Word total = 0;
+  for (size_t i = 0; i < job.size; ++i) total = total + one_if_first(i);
+  const auto place = [&](int32_t index) OTRO_INLINED -> Word {
+    return index < 0 ? total - min(total, static_cast<uint32_t>(-index))
+                     : static_cast<uint32_t>(index);
+  };
+  const Word first = place(job.start);
+  const Word end = place(job.stop);
+  Word seen = 0;
+  for (size_t i = 0; i < job.size; ++i) {
+    seen = seen + one_if_first(i);
+    job.cells[i] = when((seen > first) & (seen <= end), job.cells[i]);
   }
 }
 

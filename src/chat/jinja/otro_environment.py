@@ -74,13 +74,13 @@ def guard_filter(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*given: Any, **options: Any) -> Any:
         value, *rest = map(lift, given[context_count:])
         if isinstance(value, Text) and name in TEXT_FILTERS:
-            return TEXT_FILTERS[name](value, *rest, **options)
+            return lift(TEXT_FILTERS[name](value, *rest, **options))
         if isinstance(value, Number) and name in ("string", "tojson"):
-            return str(value)
+            return lift(str(value))
         has_secret = any(isinstance(part, Value) for part in [*rest, *options.values()])
         if isinstance(value, Value) or (has_secret and name not in ("default", "d")):
             refuse(f"applies the filter '{name}' to a secret")
-        return function(*given, **options)
+        return lift(function(*given, **options))
 
     return guarded
 

@@ -33,7 +33,7 @@ class Value(Step):
         return negation(self == other)
 
     def __getitem__(self, index: Any) -> Any:
-        refuse("slices or indexes a secret")
+        refuse("indexes something that depends on a secret and is not text")
 
     def __iter__(self) -> Any:
         refuse("loops over a secret")
@@ -54,24 +54,42 @@ class Number(Value):
 
 
 class Length(Value):
-    """Of a text. It can be compared with zero."""
+    """Of a text, in characters. It can be compared with a number."""
 
-    def __eq__(self, other: object) -> Any:
-        return negation(self) if other == 0 else refuse("uses the length of a secret")
+    def __gt__(self, other: Any) -> Any:
+        if not isinstance(other, int):
+            refuse("compares the length of a secret with other than a fixed number")
+        return other < 0 or Truth("slice", self, number=other, usually=self.usually)
 
-    def __gt__(self, other: object) -> Any:
-        return negation(self == other)
+    def __ge__(self, other: Any) -> Any:
+        return self > (other - 1 if isinstance(other, int) else other)
+
+    def __lt__(self, other: Any) -> Any:
+        return negation(self >= other)
+
+    def __le__(self, other: Any) -> Any:
+        return negation(self > other)
+
+    def __eq__(self, other: Any) -> Any:
+        return negation(any_of([self < other, self > other]))
 
 
 class Fields(Value):
     """A text that is split at a separator."""
 
-    separator = ""
+    def __init__(self, text: "Text", separator: str, limit: int):
+        super().__init__("join", text)
+        self.text, self.separator, self.limit = text, separator, limit
 
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, int):
             refuse("slices the parts of a secret")
-        return Text("field", self, text=self.separator, number=index)
+        return Text("field", self, text=self.separator, number=index, limit=self.limit)
+
+    def __iter__(self) -> Any:
+        """Ordinary contents are one part. Others are refused, by Value.__bool__."""
+        bool(self.text.search("contains", self.separator))
+        return iter([self.text])
 
 
 class Text(Value):
@@ -100,6 +118,15 @@ class Text(Value):
 
     __hash__ = Step.__hash__
 
+    def __getitem__(self, index: Any) -> "Text":
+        if isinstance(index, int):
+            index = slice(index, index + 1 or None)
+        if not isinstance(index, slice) or index.step not in (None, 1):
+            refuse("slices a secret in steps")
+        if not all(isinstance(bound, int | None) for bound in (index.start, index.stop)):
+            refuse("slices a secret at other than a fixed place")
+        return Text("slice", self, number=index.start, limit=index.stop, usually=self.usually)
+
     def strip(self, characters: str | None = None, sides: int = 3) -> "Text":
         text = WHITESPACE if characters is None else pattern(characters)
         result = Text("strip", self, text=text, number=sides, usually=self.usually)
@@ -113,11 +140,7 @@ class Text(Value):
         return self.strip(characters, 2)
 
     def split(self, sep: str | None = None, maxsplit: int = -1) -> Fields:
-        if maxsplit >= 0:
-            refuse("splits a secret a limited number of times")
-        fields = Fields("join", self)
-        fields.separator = pattern(sep)
-        return fields
+        return Fields(self, pattern(sep), maxsplit)
 
     def replace(self, old: str, new: str, count: int | None = None) -> "Text":
         if count is not None or (new and len(pattern(new).encode()) > len(pattern(old).encode())):
