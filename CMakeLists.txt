@@ -71,7 +71,7 @@ add_executable(otro ${cli_sources})
 target_link_libraries(otro PRIVATE otro_library)
 
 if(SKBUILD)  # The command goes where pip puts a prefix: for one, in a virtual environment.
-  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_DATA_DIR}/bin)
   set(CMAKE_INSTALL_LIBDIR ${SKBUILD_DATA_DIR}/lib)
   set(CMAKE_INSTALL_DATAROOTDIR ${SKBUILD_DATA_DIR}/share)
 endif()

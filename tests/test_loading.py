@@ -67,6 +67,14 @@ def test_stored_files_still_open(ids_with, stored):
     assert ids_with(stored) == ids_with(stored, "--engine", "plain") == IDS
 
 
+def test_stored_chat_templates_still_apply(otro):
+    chat = ["encode", "--chat", "--role", "user", "--trust-contents", "-t"]
+    stored = otro(*chat, ROOT / "tests/data/format2_layout3.otro", input=b" the ", check=True)
+    expected = Tokenizer.from_file(str(SOURCE)).encode("user: the", add_special_tokens=False)
+    assert json.loads(stored.stdout) == expected.ids
+    assert b"no chat template" in otro(*chat, ROOT / "tests/data/format1_layout1.otro").stderr
+
+
 def test_expected_hash(ids_with, refusal):
     digest = hashlib.sha256(SOURCE.read_bytes()).hexdigest()
     assert ids_with(SOURCE, "--expect-sha256", digest.upper()) == IDS

@@ -243,6 +243,8 @@ def test_adapter(tmp_path, theirs):
     ids = adapter.apply_chat_template(forged)["input_ids"]
     text = adapter.apply_chat_template(forged, tokenize=False)
     assert ids.count(1) == 1 and adapter.encode(text, add_special_tokens=False) == ids
+    padded = adapter([text, "<|end|>"], add_special_tokens=False, padding=True).input_ids
+    assert padded == [ids, [1] * len(ids)]
 
 
 def test_conversions_are_clean_under_memcheck(tmp_path, full):

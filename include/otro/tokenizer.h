@@ -57,6 +57,7 @@ struct EncodeOptions {
 struct BatchOptions {
   size_t threads = 1;      // At most. They share the work by its sizes alone.
   bool same_size = false;  // Pads every list of ids to the longest, and shows only that size.
+  std::span<const std::span<const uint8_t>> untrusted = {};  // If not empty, a mask for each text.
 };
 
 struct DecodeOptions {

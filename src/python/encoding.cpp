@@ -41,7 +41,7 @@ Numbers unpickled(nb::handle state) {
 
 // The text of one call, with its options.
 struct Request {
-  Request(const PyTokenizer& self, const Text& given, bool add_special,
+  Request(const PyTokenizer& self, nb::handle given, bool add_special,
           const std::optional<Any>& untrusted)
       : text(given), options(self.options) {
     options.add_special = add_special;
@@ -64,14 +64,26 @@ PyEncoding encode(PyTokenizer self, const Text& text, bool add_special,
 }
 
 std::vector<PyEncoding> encode_batch(PyTokenizer self, const Texts& input, bool add_special,
+                                     const std::optional<Any>& untrusted,
                                      std::optional<size_t> threads) {
-  std::vector<TextArgument> texts;
-  for (const nb::handle item : items_of(input, "texts")) texts.emplace_back(item);
+  const nb::tuple texts = items_of(input, "texts");
+  const nb::tuple given_masks = untrusted ? items_of(*untrusted, "masks") : nb::tuple();
+  if (untrusted && given_masks.size() != texts.size())
+    throw Error("each text needs a mask, or None");
+  std::vector<Request> requests;
+  std::vector<std::span<const uint8_t>> masks;
+  requests.reserve(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const auto mask = untrusted ? nb::cast<std::optional<Any>>(given_masks[i]) : std::nullopt;
+    masks.push_back(requests.emplace_back(self, texts[i], add_special, mask).options.untrusted);
+  }
   self.options.add_special = add_special;
+  BatchOptions batch = self.batch(threads);
+  batch.untrusted = masks;
   return without_gil([&] {
-    std::vector<std::string_view> views(texts.size());
-    std::ranges::transform(texts, views.begin(), &TextArgument::utf8);
-    return self.wrap(self.tokenizer.encode_batch(views, self.options, self.batch(threads)));
+    std::vector<std::string_view> views(requests.size());
+    for (size_t i = 0; i < views.size(); ++i) views[i] = requests[i].text.utf8();
+    return self.wrap(self.tokenizer.encode_batch(views, self.options, batch));
   });
 }
 
@@ -144,7 +156,7 @@ void bind_encoding(nb::module_& module, TokenizerClass& type) {
   type.def("encode", encode, "sequence"_a, nb::kw_only(), add_special, untrusted,
            "`untrusted` has a byte for each byte of UTF-8; where that is not zero, the text "
            "cannot give a control token.")
-      .def("encode_batch", encode_batch, "input"_a, nb::kw_only(), add_special,
+      .def("encode_batch", encode_batch, "input"_a, nb::kw_only(), add_special, untrusted,
            "threads"_a = nb::none())
       .def("encode_into", encode_into, "buffer"_a, "length"_a, "out"_a, nb::kw_only(), add_special,
            untrusted,

@@ -1,7 +1,7 @@
 #include <numeric>
 #include <thread>
 
-#include "ct/declassify.h"
+#include "base/fail.h"
 #include "otro/chat.h"
 #include "tokenizer/encoding.h"
 
@@ -71,10 +71,16 @@ std::vector<std::vector<uint32_t>> encode_each(const std::vector<size_t>& sizes,
 std::vector<std::vector<uint32_t>> Tokenizer::encode_batch(std::span<const std::string_view> texts,
                                                            const EncodeOptions& options,
                                                            const BatchOptions& batch) const {
-  std::vector<size_t> sizes;
-  for (const std::string_view text : texts) sizes.push_back(text.size());
+  if (!options.untrusted.empty() ||
+      (!batch.untrusted.empty() && batch.untrusted.size() != texts.size())) {
+    fail("a batch takes one mask of untrusted text for each text");
+  }
+  std::vector<size_t> sizes(texts.size());
+  std::ranges::transform(texts, sizes.begin(), std::ranges::size);
   return encode_each(sizes, options, batch, [&](size_t i) {
-    return encode_text(*compiled_, session_.get(), texts[i], UINT32_MAX, options, false);
+    EncodeOptions own = options;
+    if (!batch.untrusted.empty()) own.untrusted = batch.untrusted[i];
+    return encode_text(*compiled_, session_.get(), texts[i], UINT32_MAX, own, false);
   });
 }
 
@@ -93,8 +99,8 @@ std::vector<std::vector<uint32_t>> Tokenizer::encode_chats(std::span<const Chat>
 std::vector<std::string> Tokenizer::decode_batch(std::span<const std::span<const uint32_t>> lists,
                                                  const DecodeOptions& options,
                                                  const BatchOptions& batch) const {
-  std::vector<size_t> sizes;
-  for (const auto ids : lists) sizes.push_back(ids.size_bytes());
+  std::vector<size_t> sizes(lists.size());
+  std::ranges::transform(lists, sizes.begin(), &std::span<const uint32_t>::size_bytes);
   std::vector<std::string> texts(lists.size());
   share_out(sizes, batch.threads, [&](size_t i) { texts[i] = decode(lists[i], options); });
   return texts;

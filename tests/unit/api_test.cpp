@@ -24,6 +24,26 @@ TEST(Api, ThreadsShareOneTokenizer) {
   for (auto& result : results) EXPECT_EQ(result.get(), text);
 }
 
+TEST(Api, ABatchIsTheSameOnAnyNumberOfThreads) {
+  const Tokenizer tokenizer = built_in();
+  const std::string text(9000, 'e');
+  std::vector<std::string_view> texts;
+  std::vector<std::vector<uint32_t>> expected;
+  for (const size_t size : {0, 9000, 1, 40, 3000, 0, 3000, 7}) {
+    expected.push_back(tokenizer.encode(texts.emplace_back(text.data(), size)));
+  }
+  for (const size_t threads : {0, 2, 5, 99}) {
+    EXPECT_EQ(tokenizer.encode_batch(texts, {}, {threads}), expected);
+  }
+  texts[3] = texts[7] = "\xFF";
+  try {
+    tokenizer.encode_batch(texts, {}, {4});
+    FAIL();
+  } catch (const BatchError& error) {
+    EXPECT_EQ(error.index(), 3);
+  }
+}
+
 TEST(Api, ALengthPastTheBufferMeansAllOfIt) {
   const Tokenizer tokenizer = built_in();
   const std::string text = "the end";

@@ -167,23 +167,12 @@ class AutoTokenizer:
     ) -> BatchEncoding:
         if text_pair is not None or return_token_type_ids:
             raise ValueError("otro does not encode pairs")
-        backend, is_batch = self._configured(**options), not isinstance(text, str | bytes)
-        texts: Any = text if is_batch else [text]
-
-        def encode_each() -> list[Any]:
-            return [
-                backend.encode(
-                    one,
-                    add_special_tokens=add_special_tokens,
-                    untrusted=getattr(one, "untrusted", None),
-                )
-                for one in texts
-            ]
-
-        if is_batch and not any(isinstance(one, ChatText) for one in texts):
-            encodings = backend.encode_batch(texts, add_special_tokens=add_special_tokens)
-        else:
-            encodings = encode_each()
+        is_batch = not isinstance(text, str | bytes)
+        texts: list[Any] = list(text) if is_batch else [text]
+        masks = [getattr(one, "untrusted", None) for one in texts]
+        encodings = self._configured(**options).encode_batch(
+            texts, add_special_tokens=add_special_tokens, untrusted=masks
+        )
         return collect(encodings, is_batch, return_tensors, return_attention_mask is not False)
 
     def encode(self, text: Text, text_pair: None = None, *arguments: bool, **options: Any) -> Any:
