@@ -54,10 +54,16 @@ if(OTRO_CUDA)
     set_target_properties(otro_cuda_kernels PROPERTIES COMPILE_OPTIONS -std=c++20 CUDA_STANDARD 20
                           CUDA_RUNTIME_LIBRARY Shared EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
-    add_device(cuda ${devices}/cuda.cpp ${devices}/cuda_attention.cpp $<TARGET_OBJECTS:otro_cuda_kernels>)
-    target_include_directories(otro_cuda SYSTEM PRIVATE ${CUDNN_FRONTEND_HEADERS} ${CUDNN_HEADERS})
-    target_compile_definitions(otro_cuda PRIVATE CUDNN_FRONTEND_SKIP_JSON_LIB)
-    target_link_libraries(otro_cuda PRIVATE CUDA::cudart CUDA::cublas ${CUDNN_LIBRARY})
+    # The frontend is slow to compile, and would take clang-tidy minutes.
+    add_library(otro_cuda_attention OBJECT ${devices}/cuda_attention.cpp)
+    set_target_properties(otro_cuda_attention PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(otro_cuda_attention PRIVATE -O1 -g0)
+    target_compile_definitions(otro_cuda_attention PRIVATE CUDNN_FRONTEND_SKIP_JSON_LIB)
+    target_include_directories(otro_cuda_attention SYSTEM PRIVATE ${CUDNN_FRONTEND_HEADERS}
+                               PUBLIC ${CUDNN_HEADERS} ${CUDAToolkit_INCLUDE_DIRS})
+
+    add_device(cuda ${devices}/cuda.cpp $<TARGET_OBJECTS:otro_cuda_kernels>)
+    target_link_libraries(otro_cuda PRIVATE otro_cuda_attention CUDA::cudart CUDA::cublas ${CUDNN_LIBRARY})
     target_link_options(otro_cuda PRIVATE LINKER:--no-undefined)
   else()
     message(STATUS "otro generate gets no CUDA device: it needs the CUDA Toolkit, cuDNN and cudnn_frontend.h")

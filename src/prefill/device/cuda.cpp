@@ -3,7 +3,8 @@
 #include <cublas_v2.h>
 #include <cudnn.h>
 
-#include <map>
+#include <algorithm>
+#include <vector>
 
 #include "base/fail.h"
 #include "prefill/device/cuda_parts.h"
@@ -111,12 +112,13 @@ class CudaDevice final : public Device {
   }
 
   void attend(const Attention& attention) override {
-    Plan& plan = plans_[attention.shape];
-    if (!plan.workspace) {
-      plan.attention = compile_attention(attention.shape, cudnn_.get());
-      plan.workspace = allocate(plan.attention.workspace_bytes + 1);
+    auto plan = std::ranges::find(plans_, attention.shape, &Plan::shape);
+    if (plan == plans_.end()) {
+      const CompiledAttention compiled = compile_attention(attention.shape, cudnn_.get());
+      plan =
+          plans_.insert(plan, {attention.shape, compiled, allocate(compiled.workspace_bytes + 1)});
     }
-    plan.attention.run(attention, plan.workspace.get());
+    plan->attention.run(attention, plan->workspace.get());
   }
 
   std::unique_ptr<Mark> mark() override {
@@ -127,6 +129,7 @@ class CudaDevice final : public Device {
 
  private:
   struct Plan {
+    AttentionShape shape;
     CompiledAttention attention;
     Memory workspace;  // Released first, which waits for the stream.
   };
@@ -137,7 +140,7 @@ class CudaDevice final : public Device {
   std::shared_ptr<CUstream_st> stream_ = own(cudaStreamCreate, cudaStreamDestroy);
   std::shared_ptr<cublasContext> cublas_ = own(cublasCreate, cublasDestroy);
   std::shared_ptr<cudnnContext> cudnn_ = own(cudnnCreate, cudnnDestroy);
-  std::map<AttentionShape, Plan> plans_;
+  std::vector<Plan> plans_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Product {
 
 // What stays the same from one pass to the next, so that a device can compile a kernel for it.
 struct AttentionShape {
-  auto operator<=>(const AttentionShape&) const = default;
+  bool operator==(const AttentionShape&) const = default;
 
   uint32_t max_queries;  // All of these rows, and of `max_keys`, may be read or written.
   uint32_t max_keys;
