@@ -11,8 +11,9 @@ CAPTIONS = {
     "scan": "scan: identical",
     "pool": "pool: random",
 }
-PROMPTS = ["prose", "one word"]
-WIDTH, HEIGHT, LEFT, TOP = 248, 188, 30, 30
+PROMPTS = ["prose", "one word, repeated"]
+AXES = "Table accesses while encoding: time runs to the right, and addresses upward"
+WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 248, 188, 30, 30, 20
 
 
 def plots_for(engine: str) -> list[str]:
@@ -23,11 +24,13 @@ def plots_for(engine: str) -> list[str]:
 
 
 def main() -> None:
-    width, height = LEFT + len(CAPTIONS) * (WIDTH + 8), TOP + len(PROMPTS) * (HEIGHT + 8)
+    width = LEFT + len(CAPTIONS) * (WIDTH + 8)
+    height = TOP + len(PROMPTS) * (HEIGHT + 8) + BOTTOM
     parts = [
         f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}'",
         " font-family='sans-serif' font-size='14' text-anchor='middle'>",
         f"<rect width='{width}' height='{height}' fill='white'/>",
+        f"<text x='{(LEFT + width) // 2}' y='{height - 8}' font-size='12'>{AXES}</text>",
     ]
     for row, prompt in enumerate(PROMPTS):
         y = TOP + row * (HEIGHT + 8) + HEIGHT // 2
