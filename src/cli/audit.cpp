@@ -42,9 +42,11 @@ struct Audit {
     const Tokenizer tokenizer = choice.load();
     for (const Output& output : outputs) {
       for (const std::string& input : options.files) require_other_file(output.path, input);
+      require_other_file(output.path, options.library);
+      choice.require_other_file(output.path);
     }
-    write_files(
-        nullptr);  // A bad path is refused before the wait, and no old report outlives a failure.
+    // A bad path is refused before the wait, and no old report outlives a failure.
+    write_files(nullptr);
     const audit::Report report = audit::run_audit(tokenizer, options);
     print(audit::as_text(report));
     write_files(&report);

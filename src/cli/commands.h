@@ -25,6 +25,8 @@ class TokenizerChoice {
  public:
   void add_options(CLI::App& command);
   Tokenizer load() const;
+  // Refuses an output that would overwrite the tokenizer.
+  void require_other_file(const std::string& output) const;
   std::string name() const { return source_.empty() ? "built-in" : source_; }
   void set_source(const std::string& source) { source_ = source; }
   bool is_offline() const { return options_.offline; }

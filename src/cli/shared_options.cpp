@@ -39,6 +39,12 @@ Tokenizer TokenizerChoice::load() const {
   return Tokenizer::load(source_, options);
 }
 
+void TokenizerChoice::require_other_file(const std::string& output) const {
+  if (source_.empty()) return;
+  otro::require_other_file(output, source_);
+  otro::require_other_file(output, std::filesystem::path(source_) / "tokenizer.json");
+}
+
 void add_limit_option(CLI::App& command, size_t& max_bytes) {
   command
       .add_option("--max-bytes", max_bytes,

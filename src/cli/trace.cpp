@@ -8,6 +8,7 @@ namespace {
 struct Trace {
   void run() const {
     const audit::Work work = decodes ? audit::Work::kDecode : audit::Work::kEncode;
+    choice.require_other_file(output);
     audit::trace_prompt(choice.load(), engine.options(), work, path, capacity, requests, output);
   }
 
