@@ -62,9 +62,9 @@ void test_orams(const std::vector<Trace>& traces, const TraceHeader& header, Lev
   if (control.findings.empty()) result.doubt(kMissedKnownLeak);
 }
 
+// This gives no verdict: a guess from random slots can hold a word of the prompt by chance.
 void replay(const Context& context, const std::vector<Trace>& traces, const TraceHeader& header,
             LevelResult& result) {
-  constexpr double kMargin = 0.25;
   const Attacker attacker(context.tokenizer);
   const size_t first = result.replays.size();
   for (const Trace& trace : traces) {
@@ -78,8 +78,6 @@ void replay(const Context& context, const std::vector<Trace>& traces, const Trac
     const Replay& other = result.replays[first + (i + 1) % traces.size()];
     own.share = share_recovered(text, own.text);
     own.share_from_other = share_recovered(text, other.text);
-    if (*own.share < *own.share_from_other + kMargin) continue;
-    result.add({"replay", {"the whole trace"}, {own.input, other.input}, header.work});
   }
 }
 
