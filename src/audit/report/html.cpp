@@ -14,10 +14,10 @@ constexpr std::string_view kHead = R"(<!doctype html>
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; margin: .5rem 0 }
 th, td { text-align: left; vertical-align: top; padding: .25rem 1rem .25rem 0; border-top: 1px solid #8884 }
-td + td { overflow-wrap: anywhere; min-width: 7em }
+td + td { overflow-wrap: anywhere; min-width: 7em; white-space: pre-wrap }
 .pass { color: #1a8f3c } .leak { color: #d1242f } .inconclusive { color: #b07400 } .skipped { color: #888 }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr)); gap: .5rem }
-figure { margin: 0; overflow-wrap: anywhere } svg { border: 1px solid #8886; width: 100% }
+.plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(11rem, 1fr)); gap: .5rem }
+figure { margin: 0; max-width: 30rem; overflow-wrap: anywhere } svg { border: 1px solid #8886; width: 100% }
 </style>
 )";
 
@@ -26,7 +26,7 @@ std::string escaped(std::string_view text) {
 }
 
 std::string element(std::string_view name, std::string_view text) {
-  return join("<", name, ">", escaped(text), "</", name, ">\n");
+  return join("<", name, ">", escaped(text), "</", name, ">");
 }
 
 std::string row(const std::vector<std::string>& cells, std::string_view name = "td") {

@@ -17,8 +17,8 @@ void add_details(const LevelResult& level, std::vector<std::string>& lines) {
   const std::string name = name_of(level.level);
   for (const Finding& finding :
        std::span(level.findings).first(std::min(level.findings.size(), kShownFindings))) {
-    lines.push_back(join(name, ": ", finding.kind, " at ", place_of(finding.site), " in ",
-                         finding.site.function));
+    const std::string place = finding.site.file.empty() ? "" : " at " + place_of(finding.site);
+    lines.push_back(join(name, ": ", finding.kind, place, " in ", finding.site.function));
     lines.push_back(join("  shown by ", inputs_of(finding), " (", finding.detail, ")"));
   }
   if (level.findings.size() > kShownFindings) {
