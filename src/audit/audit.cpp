@@ -3,6 +3,7 @@
 #include <future>
 #include <set>
 
+#include "audit/common/interruption.h"
 #include "audit/common/prompts.h"
 #include "audit/levels.h"
 #include "audit/report/describe.h"
@@ -17,6 +18,14 @@ constexpr size_t kMostFiles = 64;
 
 bool has(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
+}
+
+bool are_traces(const std::vector<std::string>& files) {
+  if (std::ranges::none_of(files, TraceReader::is_trace)) return false;
+  const auto other = std::ranges::find_if_not(files, TraceReader::is_trace);
+  if (other == files.end()) return true;
+  naming(*other, [&] { return File::open(*other); });
+  fail(*other, ": it is no trace, and --compare takes prompts or traces, not both");
 }
 
 // Reads them through, so that a damaged one is bad input.
@@ -122,12 +131,10 @@ Report run_audit(const Tokenizer& tokenizer, AuditOptions options) {
   if (!options.library.empty()) require_sound_library(options.library);
   Sessions(tokenizer, options.engine).open("");  // Refuses bad sizes.
 
+  std::optional<Interruption> interruption;  // It outlives every temporary folder.
   Context context{options, tokenizer};
-  const size_t traces = std::ranges::count_if(options.files, TraceReader::is_trace);
-  if (traces != 0 && traces != options.files.size())
-    fail("--compare takes prompts or traces, not both");
   Report report;
-  if (traces == 0) {
+  if (!are_traces(options.files)) {
     context.prompts = read_prompts(options, tokenizer);
     describe_run(context, report);
   } else {
@@ -135,6 +142,7 @@ Report run_audit(const Tokenizer& tokenizer, AuditOptions options) {
     options.engine.engine = measure::engine_named(header.engine);
     describe_traces(options, header, report);
   }
+  interruption.emplace();
   std::vector<std::future<LevelResult>> running;
   for (size_t level = 0; level < kLevelNames.size(); ++level) {
     running.push_back(

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "audit/common/interruption.h"
 #include "base/fail.h"
 
 namespace otro::audit {
@@ -20,6 +21,7 @@ Scratch::~Scratch() {
 }
 
 void Context::tick(std::string_view activity) const {
+  Interruption::throw_if_pending();
   const double seconds = level_clock.seconds();
   if (seconds > options.time_limit) {
     fail("it passed its time limit of ", options.time_limit, " s; --time-limit raises that");

@@ -37,7 +37,7 @@ class Scratch {
 };
 
 struct Context {
-  // Shows progress on a terminal, and throws once the level's time is up.
+  // Shows progress on a terminal, and throws once the level's time is up or it is interrupted.
   void tick(std::string_view activity) const;
   // The low bits of an address that the observer does not see.
   unsigned hidden_bits() const;

@@ -1,5 +1,6 @@
 #include "audit/table/record.h"
 
+#include "audit/common/interruption.h"
 #include "audit/common/prompts.h"
 #include "base/fail.h"
 #include "measure/engine_names.h"
@@ -45,6 +46,7 @@ void record_trace(const Tokenizer& tokenizer, const EngineOptions& engine, const
   const File nowhere = File::create("/dev/null");
   TraceWriter writer(out, header);
   for (size_t i = 0; i < header.requests; ++i) {
+    Interruption::throw_if_pending();
     const File input = File::open(job.path);
     run_job(work_of(input), input, session, nowhere);
     writer.end_request();
@@ -60,6 +62,7 @@ void trace_prompt(const Tokenizer& tokenizer, const EngineOptions& engine, Work 
   const size_t needed = std::max(least.bytes, least.ids);
   if (capacity == 0) capacity = round_up(needed, 256);
   if (capacity < needed) fail(prompt_path, ": it needs --capacity ", needed, " or more");
+  const Interruption interruption;
   const Scratch scratch;
   const auto size = static_cast<uint32_t>(capacity);
   const Job job = write_job(scratch / "job", work, {size, size}, prompt, tokenizer);
