@@ -67,15 +67,18 @@ def test_static_finds_exactly_the_planted_kernels(audit):
     assert (status, levels["static"]["doubts"]) == (1, [])
 
 
-@pytest.mark.parametrize("name", [name for name, (_, levels) in CODE_LEAKS.items() if levels])
-def test_code_leak(audit, name):
-    if name == "avx512" and "avx512_vbmi2" not in Path("/proc/cpuinfo").read_text():
-        pytest.skip("this processor has no avx512")
-    claiming = CODE_LEAKS[name][1].split()
-    status, levels = audit(name, "--level", *claiming)
+# Nothing can be compared after a branch, so that leak has a run of its own.
+@pytest.mark.parametrize(
+    "names", ["branch", "index masked prefetch unused avx512 rare formatting"], ids=["one", "rest"]
+)
+def test_code_leaks(audit, names):
+    status, levels = audit(names, "--level", "process,taint,native")
     assert status == 1
-    for level in claiming:
-        assert places(levels[level]) == {LINES[name]}, level
+    has_avx512 = "avx512_vbmi2" in Path("/proc/cpuinfo").read_text()
+    running = [name for name in names.split() if has_avx512 or name != "avx512"]
+    for level in ("process", "taint", "native"):
+        claimed = {LINES[name] for name in running if level in CODE_LEAKS[name][1]}
+        assert places(levels[level]) == claimed, level
 
 
 def test_a_leak_inside_a_cache_line_needs_byte_granularity(audit):

@@ -7,7 +7,12 @@
 #include "plant.h"
 #include "text/cells.h"
 
-#define PLANTED_KERNEL __attribute__((section("otro_kernels"), noinline)) void run() const
+// GCC gives a section only to a template's explicit specializations.
+#define PLANT_KERNEL(name)                                                            \
+  template <>                                                                         \
+  __attribute__((section("otro_kernels"), noinline)) void Kernel<name>::run() const { \
+    leak();                                                                           \
+  }
 
 namespace planted {
 
@@ -33,7 +38,8 @@ __attribute__((section("otro_kernels"), noinline)) void look_up(size_t index) {
 // Assembly keeps the compiler from removing or mending them.
 template <Leak kLeak>
 struct Kernel {
-  PLANTED_KERNEL {
+  void run() const;
+  __attribute__((always_inline)) void leak() const {
     const uint32_t byte = text[1];
     uint32_t low = 1000;
     uint32_t high = 0;
@@ -56,6 +62,17 @@ struct Kernel {
 
   const uint8_t* text;
 };
+
+PLANT_KERNEL(kBranch)
+PLANT_KERNEL(kIndex)
+PLANT_KERNEL(kMasked)
+PLANT_KERNEL(kPrefetch)
+PLANT_KERNEL(kDivision)
+PLANT_KERNEL(kUnused)
+PLANT_KERNEL(kWide)
+PLANT_KERNEL(kRare)
+PLANT_KERNEL(kSpill)
+PLANT_KERNEL(kCall)
 
 void leak_text(const otro::text::FromBytes& job, bool is_avx512) {
   const auto* text = reinterpret_cast<const uint8_t*>(job.bytes);

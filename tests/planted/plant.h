@@ -3,9 +3,10 @@
 #include <cstdlib>
 #include <string_view>
 
+// No name is part of another, so OTRO_PLANT may list several.
 inline bool is_planted(std::string_view name) {
   static const char* const chosen = std::getenv("OTRO_PLANT");
-  return chosen != nullptr && name == chosen;
+  return chosen != nullptr && std::string_view(chosen).find(name) != std::string_view::npos;
 }
 
 // The linker sends calls of a kernel to `wrapper`, which goes on to `leak`.

@@ -51,7 +51,9 @@ Prompt read_prompt(const std::string& path) {
   });
 }
 
-std::vector<Prompt> shortened(std::vector<Prompt> prompts, size_t bytes) {
+std::vector<Prompt> shortened(const Context& context, LevelResult& result) {
+  const size_t bytes = context.options.traced_bytes;
+  std::vector<Prompt> prompts = context.prompts;
   const std::string first = prompts.front().text;
   size_t shared = first.size();
   size_t longest = 0;
@@ -61,6 +63,8 @@ std::vector<Prompt> shortened(std::vector<Prompt> prompts, size_t bytes) {
     longest = std::max(longest, prompt.text.size());
   }
   if (longest <= bytes) return prompts;
+  result.notes.push_back(join("It saw ", bytes, " bytes of each prompt, from where they first ",
+                              "differ; --traced-bytes raises that."));
   for (Prompt& prompt : prompts) {
     prompt.text.erase(0, character_start(first, shared));
     prompt.text.resize(character_start(prompt.text, bytes));

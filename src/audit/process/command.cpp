@@ -63,8 +63,7 @@ class CommandTracer final : public Tracer {
 };
 
 // Inputs of one size, so that length alone makes no difference.
-std::vector<Job> write_inputs(const Context& context) {
-  std::vector<Prompt> prompts = shortened(context.prompts, context.options.traced_bytes);
+std::vector<Job> write_inputs(const Context& context, std::vector<Prompt> prompts) {
   size_t size = 0;
   for (const Prompt& prompt : prompts) size = std::max(size, prompt.text.size());
   std::vector<Job> jobs;
@@ -86,13 +85,13 @@ void require_sound_command(const std::string& command) {
 
 void audit_command(const Context& context, LevelResult& result) {
   const std::string input = CommandTracer::input_path(context);
-  const std::vector<Job> jobs = write_inputs(context);
+  const std::vector<Job> jobs = write_inputs(context, shortened(context, result));
   CommandTracer tracer(context, words_of(context.options.command, input));
   const uint64_t instructions = compare_runs(context, tracer, jobs, kRepeats, result);
   result.summary = join(instructions, " instructions after it opens its input");
   result.notes.push_back(join("Inputs were filled up with spaces to ", jobs[0].capacity.bytes,
                               " bytes. The size of the program's output was not fixed."));
-  if (!result.findings.empty()) return;
+  if (!result.findings.empty() || !result.doubts.empty()) return;
 
   std::vector<std::string> own = context.subject_command();
   own.push_back(input);

@@ -126,11 +126,7 @@ void compare_own_runs(const Context& context, Tracer& tracer, std::string_view v
   compare_runs(context, tracer, write_known_leak(context), 0, control);
   if (control.findings.empty()) result.doubt(kMissedKnownLeak);
 
-  const std::vector<Prompt> prompts = shortened(context.prompts, context.options.traced_bytes);
-  if (!std::ranges::equal(prompts, context.prompts, {}, &Prompt::text, &Prompt::text)) {
-    result.notes.push_back(join("It saw ", context.options.traced_bytes, " bytes of each prompt, ",
-                                "from where they first differ; --traced-bytes raises that."));
-  }
+  const std::vector<Prompt> prompts = shortened(context, result);
   uint64_t instructions = 0;
   for (const Work work : {Work::kEncode, Work::kDecode}) {
     instructions += compare_runs(context, tracer, write_jobs(context, work, prompts), 1, result);

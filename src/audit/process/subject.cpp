@@ -1,5 +1,6 @@
 #include "audit/process/subject.h"
 
+#include <link.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,8 @@
 
 #include "base/fail.h"
 #include "ct/recorder.h"
+#include "oram/random.h"
+#include "tokenizer/compiled.h"
 
 namespace otro::audit {
 namespace {
@@ -38,6 +41,16 @@ void run_marked(const Session& session, const std::string& path) {
   mark(kEndMark);
 }
 
+// What every fork would otherwise do anew, at a million instructions a second.
+void build_public_state(const Session& session, Engine engine) {
+  if (engine == Engine::kScan) return;
+  if (engine == Engine::kPlain) return session.prepare_to_encode();
+  Internals::of(session).hashed_entries();
+  Internals::of(session).token_blocks();
+  char unused = 0;
+  oram::fill_with_keystream(&unused, 1);  // Starts OpenSSL.
+}
+
 std::vector<std::string> server_command(const Context& context, std::vector<std::string> words,
                                         const std::string& job_path) {
   std::ranges::copy(context.subject_command(), std::back_inserter(words));
@@ -48,12 +61,14 @@ std::vector<std::string> server_command(const Context& context, std::vector<std:
 }  // namespace
 
 void run_jobs(const Session& session, const std::vector<std::string>& job_paths) {
+  VALGRIND_PRINTF("%s%lu\n", kBiasMark.data(), _r_debug.r_map->l_addr);
   for (const std::string& path : job_paths) run_marked(session, path);
 }
 
 void serve_jobs(const Session& session, Engine engine, const std::string& job_path) {
   static IdleRecorder idle;
   if (engine == Engine::kPool) ct::recorder = &idle;
+  build_public_state(session, engine);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int status = 0; status == 0;) {
     const pid_t worker = fork();

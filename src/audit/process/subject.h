@@ -11,6 +11,8 @@ namespace otro::audit {
 // Lines of the log. A debugger gets SIGURG at the same two places.
 constexpr std::string_view kBeginMark = "otro-audit begin";
 constexpr std::string_view kEndMark = "otro-audit end";
+// Followed by the program's load bias, which under Valgrind is the same in every run.
+constexpr std::string_view kBiasMark = "otro-audit bias ";
 
 // In the child. Runs the file at `job_path` each time that a byte comes on standard input.
 void serve_jobs(const Session& session, Engine engine, const std::string& job_path);
