@@ -77,5 +77,17 @@ OTRO_INLINE V8 pick(V8 result, Selector selector, Part part) {
 
 #endif
 
+// Where `mask` holds, the byte of `source` at `indices` in the same 16-byte block.
+OTRO_INLINE V8 pick_in_block(V8 result, Mask8 mask, V8 source, V8 indices) {
+#if HWY_TARGET == HWY_AVX3_DL
+  asm("vpshufb %2, %1, %0%{%3%}"
+      : "+v"(result.raw)
+      : "v"(source.raw), "v"(indices.raw), "Yk"(mask.raw));
+  return result;
+#else
+  return select(mask, hn::TableLookupBytes(source, indices), result);
+#endif
+}
+
 }  // namespace HWY_NAMESPACE
 }  // namespace otro::ct

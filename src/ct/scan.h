@@ -22,30 +22,26 @@ OTRO_INLINE Index index_from_planes(V8 low, V8 middle, V8 high) {
           ((middle + middle) | hn::ShiftRight<7>(low)) & splat8(0x7F), low & splat8(0x7F)};
 }
 
-// Offers the results the entries of one page, or of a part of it that starts at `row`.
+// Offers the results the first `entries` of the row with number `row`.
 template <size_t kWays, size_t kPlanes>
-OTRO_INLINE void scan_page(TableView page, const V8 (&rows)[kWays], const V8 (&columns)[kWays],
-                           V8 (&results)[kWays][kPlanes], V8 row = splat8(0)) {
-  for (size_t first = 0; first < page.entries; first += kRowEntries) {
+OTRO_INLINE void scan_row(const uint8_t* planes, size_t entries, const V8 (&rows)[kWays],
+                          const V8 (&columns)[kWays], V8 (&results)[kWays][kPlanes], V8 row) {
+  OTRO_UNROLL
+  for (size_t part = 0; part < kRowEntries / kPartEntries; ++part) {
+    if (part > 0 && part * kPartEntries >= entries) break;
+    Selector selectors[kWays];
     OTRO_UNROLL
-    for (size_t part = 0; part < kRowEntries / kPartEntries; ++part) {
-      if (first + part * kPartEntries >= page.entries) break;
-      Selector selectors[kWays];
+    for (size_t way = 0; way < kWays; ++way) {
+      selectors[way] = select_part(rows[way] == row, columns[way], part);
+    }
+    OTRO_UNROLL
+    for (size_t plane = 0; plane < kPlanes; ++plane) {
+      const Part offered = load_part(planes + plane * kRowEntries + part * kPartEntries);
       OTRO_UNROLL
       for (size_t way = 0; way < kWays; ++way) {
-        selectors[way] = select_part(rows[way] == row, columns[way], part);
-      }
-      OTRO_UNROLL
-      for (size_t plane = 0; plane < kPlanes; ++plane) {
-        const Part entries =
-            load_part(page.rows + first * kPlanes + plane * kRowEntries + part * kPartEntries);
-        OTRO_UNROLL
-        for (size_t way = 0; way < kWays; ++way) {
-          results[way][plane] = pick(results[way][plane], selectors[way], entries);
-        }
+        results[way][plane] = pick(results[way][plane], selectors[way], offered);
       }
     }
-    row = row + splat8(1);
   }
 }
 
@@ -62,8 +58,11 @@ OTRO_INLINE void scan_range(TableView table, size_t first, size_t most,
     rows[way] = select(in_page, indices[way].row, splat8(0xFF));
     columns[way] = indices[way].column;
   }
-  scan_page({table.rows + first * kPlanes, HWY_MIN(table.entries - first, most)}, rows, columns,
-            results, splat8(first % kPageEntries / kRowEntries));
+  V8 row = splat8(first % kPageEntries / kRowEntries);
+  const size_t end = HWY_MIN(table.entries, first + most);
+  for (size_t at = first; at < end; at += kRowEntries, row = row + splat8(1)) {
+    scan_row(table.rows + at * kPlanes, end - at, rows, columns, results, row);
+  }
 }
 
 template <size_t kWays, size_t kPlanes>
@@ -79,13 +78,24 @@ OTRO_INLINE void scan_table(TableView table, const Index (&indices)[kWays],
   }
 }
 
-// One row of one plane, which may itself be secret. Columns from `entries` on give any value.
-OTRO_INLINE V8 permute_row(const Byte* row, V8 column, size_t entries = kRowEntries) {
+// The table must not be empty. Columns past its entries give any value.
+template <size_t kPlanes>
+OTRO_INLINE void read_first_row(TableView table, V8 column, V8 (&result)[kPlanes]) {
   const V8 rows[] = {splat8(0)};
   const V8 columns[] = {column};
-  V8 results[1][1] = {{unpicked(column)}};
-  scan_page({&row->raw, HWY_MIN(entries, kRowEntries)}, rows, columns, results);
-  return results[0][0];
+  V8 results[1][kPlanes];
+  OTRO_UNROLL
+  for (V8& plane : results[0]) plane = unpicked(column);
+  scan_row(table.rows, table.entries, rows, columns, results, splat8(0));
+  OTRO_UNROLL
+  for (size_t plane = 0; plane < kPlanes; ++plane) result[plane] = results[0][plane];
+}
+
+// One row of one plane, which may itself be secret.
+OTRO_INLINE V8 permute_row(const Byte* row, V8 column, size_t entries = kRowEntries) {
+  V8 result[1];
+  read_first_row({&row->raw, entries}, column, result);
+  return result[0];
 }
 
 template <size_t kCount>

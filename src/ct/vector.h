@@ -73,6 +73,7 @@ OTRO_INLINE V16 splat16(size_t value) {
   return hn::Set(hn::ScalableTag<uint16_t>(), static_cast<uint16_t>(value));
 }
 OTRO_INLINE V32 splat32(Word value) { return hn::Set(hn::ScalableTag<uint32_t>(), value.raw); }
+OTRO_INLINE V16 splat_half(Word value) { return splat16(value.raw); }
 OTRO_INLINE V8 splat_byte(Word value) { return splat8(value.raw); }
 
 // The indices of the lanes that load(array + first) fills.

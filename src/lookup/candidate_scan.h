@@ -1,59 +1,43 @@
 // Finds, at every position of a text, the pattern of each length that ends there.
 #pragma once
 
-#include <functional>
+#include <span>
 
-#include "ct/buffer.h"
-#include "lookup/candidate_tables.h"
+#include "lookup/candidate_kernels.h"
 
 namespace otro::lookup {
 
-// Positions that are confirmed together, few enough for their results to stay in the near caches.
-constexpr size_t kBlockPositions = 256;
+// A large table serves this many positions while it is in cache; else L3 bandwidth is the limit.
+constexpr size_t kTilePositions = 2048;
 
-// Equal-sized arrays of bytes, one after the other.
-struct Planes {
-  OTRO_INLINE ct::Byte* operator[](size_t plane) const { return first + plane * stride; }
-  Planes from(size_t position) const { return {first + position, stride}; }
+// Takes the text in order: a tile, and then each of its blocks.
+class CandidateScan {
+ public:
+  CandidateScan(const CandidateTables& tables, const PieceText& text);
 
-  ct::Byte* first;
-  size_t stride;
+  // Those that are short enough for the text.
+  std::span<const Level> levels() const { return levels_; }
+
+  void fetch_tile(size_t first, size_t count);
+  // Fills one Candidates for each level, except for its kLength.
+  void confirm_block(size_t first, size_t count, Candidates* candidates);
+
+ private:
+  Planes records_of(size_t level) { return records_.planes().after(level * kFetchedPlanes); }
+  void fetch_folded(const Level& level, size_t count, Planes records);
+
+  const CandidateTables& tables_;
+  const PieceText& text_;
+  std::span<const Level> levels_;
+  size_t tile_size_;
+  size_t tile_first_ = 0;
+  PlaneBuffer hashes_;
+  PlaneBuffer records_;
+  ct::Bytes marks_;
+  ct::Bytes choices_;
+  PlaneBuffer folded_hashes_;
+  PlaneBuffer folded_records_;
+  ct::Buffer<Sightings> sightings_;
 };
-
-// The pattern of one length that ends at each position of a block. Its number is zero where there
-// is none; the other planes then hold anything.
-struct Candidates {
-  enum Plane : uint8_t {
-    kNumberLow,
-    kNumberHigh,
-    kExtraLow,
-    kExtraHigh,
-    kPrefixNumberLow,
-    kPrefixNumberHigh,
-    kSuffixLength,
-    kPlanes,
-  };
-  ct::Byte planes[kPlanes][kBlockPositions];
-};
-
-// A text cut into pieces, which no pattern may span.
-struct PieceText {
-  explicit PieceText(size_t size) : bytes(size), reach(size), whole(size) {}
-
-  ct::Bytes bytes;
-  ct::Bytes reach;  // Bytes of the piece up to and including this one, at most 255.
-  ct::Bytes whole;  // `reach` at the last byte of a piece, and zero elsewhere.
-};
-
-struct Block {
-  size_t first;
-  size_t size;
-  // One for each level short enough for the text. The rest, to a multiple of 32, have no patterns.
-  const Candidates* candidates;
-  size_t levels;
-};
-
-void scan_candidates(const CandidateTables& tables, const PieceText& text,
-                     const std::function<void(const Block&)>& visit);
 
 }  // namespace otro::lookup

@@ -1,146 +1,150 @@
 #include "lookup/candidate_tables.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <optional>
-#include <random>
-
-#include "base/fail.h"
-#include "lookup/perfect_hash.h"
 
 namespace otro::lookup {
 namespace {
 
-constexpr int kMultipliersToTry = 200;
+// A smaller shelf saves less than folding and unfolding cost.
+constexpr size_t kLeastFolded = 500;
+// One pattern in this many helps to choose the marks.
+constexpr size_t kSampleStep = 16;
 
 using Members = std::vector<uint32_t>;
-template <class T>
-using ByLength = std::array<T, kMaxPatternBytes + 1>;
 
-ByLength<Members> group_by_length(const std::vector<Pattern>& patterns) {
-  ByLength<Members> groups;
-  for (uint32_t i = 0; i < patterns.size(); ++i) groups.at(patterns[i].text.size()).push_back(i);
-  for (const Members& group : groups) {
-    if (group.size() > kMaxSlots * 9 / 10) fail("the vocabulary has too many tokens of one length");
-  }
-  return groups;
+// The patterns of one length, by shelf. The unfolded ones come first.
+struct Shelving {
+  std::vector<Members> shelves = {{}};
+  uint8_t folded_set = 0;
+};
+using Shelvings = std::array<Shelving, kMaxPatternBytes + 1>;
+
+Marks marks_for(const std::vector<Pattern>& patterns) {
+  std::vector<std::string_view> sample;
+  for (size_t i = 0; i < patterns.size(); i += kSampleStep) sample.push_back(patterns[i].text);
+  return choose_marks(sample);
 }
 
-std::vector<StringHash<Lane>> hash_all(const std::vector<Pattern>& patterns, const Members& members,
-                                       Lane multiplier) {
-  std::vector<StringHash<Lane>> hashes(members.size());
-  for (size_t i = 0; i < members.size(); ++i) {
-    const std::string_view text = patterns[members[i]].text;
-    for (size_t at = text.size(); at-- > 0;) {
-      hashes[i].prepend({static_cast<uint8_t>(text[at])}, multiplier);
+Shelvings shelve(const std::vector<Pattern>& patterns, const Marks& marks) {
+  Shelvings shelvings;
+  std::vector<uint8_t> takers(patterns.size());
+  for (uint32_t i = 0; i < patterns.size(); ++i) {
+    shelvings.at(patterns[i].text.size()).shelves[0].push_back(i);
+    takers[i] = shelves_that_take(patterns[i].text, marks);
+  }
+  for (auto& [shelves, folded_set] : shelvings) {
+    if (shelves[0].size() > kMaxKeys) fail("the vocabulary has too many tokens of one length");
+    for (uint8_t shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
+      const auto left = [&](uint32_t i) { return (takers[i] & shelf) == 0; };
+      const auto taken = std::ranges::stable_partition(shelves[0], left);
+      if (taken.size() < kLeastFolded) continue;
+      Members members(taken.begin(), taken.end());
+      shelves[0].resize(shelves[0].size() - members.size());
+      shelves.push_back(std::move(members));
+      folded_set |= shelf;
     }
   }
-  return hashes;
+  return shelvings;
 }
 
-bool has_twins(const std::vector<StringHash<Lane>>& hashes) {
-  absl::flat_hash_set<uint32_t> seen(hashes.size());
-  return !std::ranges::all_of(hashes, [&](StringHash<Lane> hash) {
-    return seen.insert(std::bit_cast<uint32_t>(hash)).second;
-  });
-}
+class LevelBuilder {
+ public:
+  LevelBuilder(const std::vector<Pattern>& patterns, Lane multiplier)
+      : patterns_(patterns), multiplier_(multiplier), slot_of_(patterns.size()) {}
 
-Placement identity_hash(const std::vector<Pattern>& patterns, const Members& single_bytes) {
-  Placement hash{.pilots = {0}, .slot_of_key = {}, .slots = 256};
-  for (const uint32_t i : single_bytes) {
-    hash.slot_of_key.push_back(static_cast<uint8_t>(patterns[i].text[0]));
+  // The shorter levels must have been built.
+  std::optional<Level> build(size_t length, const Shelving& shelving) {
+    Level level;
+    level.length = static_cast<uint8_t>(length);
+    level.folded_set = shelving.folded_set;
+    size_t first_slot = 0;
+    for (const Members& members : shelving.shelves) {
+      auto hashed = length == 1 ? by_byte(members) : by_hash(members);
+      if (!hashed || first_slot + hashed->hash.slots > kMaxSlots) return std::nullopt;
+      Shelf& shelf = first_slot == 0 ? level.unfolded : level.folded.emplace_back();
+      shelf = fill_shelf(members, std::move(*hashed), first_slot, level.suffix_lengths);
+      first_slot += round_up(shelf.hash.slots, 256);
+    }
+    return level;
   }
-  return hash;
-}
 
-std::optional<ByLength<Placement>> hash_levels(const std::vector<Pattern>& patterns,
-                                               const ByLength<Members>& groups, Lane multiplier) {
-  ByLength<std::vector<StringHash<Lane>>> keys;
-  for (size_t length = 2; length <= kMaxPatternBytes; ++length) {
-    keys[length] = hash_all(patterns, groups[length], multiplier);
-    if (has_twins(keys[length])) return std::nullopt;
+ private:
+  std::optional<HashedKeys> by_byte(const Members& members) const {
+    HashedKeys hashed{{.slots = 256}, {}};
+    for (const uint32_t i : members) {
+      hashed.slot_of_key.push_back(static_cast<uint8_t>(patterns_[i].text[0]));
+    }
+    return hashed;
   }
-  ByLength<Placement> hashes;
-  hashes[1] = identity_hash(patterns, groups[1]);
-  for (size_t length = 2; length <= kMaxPatternBytes; ++length) {
-    if (keys[length].empty()) continue;
-    auto hash = find_perfect_hash(keys[length], multiplier);
-    if (!hash) return std::nullopt;
-    hashes[length] = std::move(*hash);
-  }
-  return hashes;
-}
 
-Level build_level(size_t length, const std::vector<Pattern>& patterns, const Members& members,
-                  const Placement& hash, const std::vector<uint16_t>& slot_of) {
-  Level level;
-  level.length = static_cast<uint8_t>(length);
-  std::vector<uint64_t> links(hash.slots);
-  std::vector<uint64_t> values(hash.slots);
-  for (const uint32_t i : members) {
-    const Pattern& pattern = patterns[i];
-    values[slot_of[i]] = pattern.number | uint64_t{pattern.extra} << 16;
-    links[slot_of[i]] = pattern.whole_piece_only ? kWholePieceOnly : 0;
-    if (length == 1) continue;
-    const size_t suffix_length = patterns[pattern.suffix].text.size();
-    level.suffix_lengths[suffix_length / 64] |= uint64_t{1} << suffix_length % 64;
-    links[slot_of[i]] |= suffix_length | uint64_t{slot_of[pattern.prefix]} << 8 * kPrefixSlotLow |
-                         uint64_t{slot_of[pattern.suffix]} << 8 * kSuffixSlotLow;
+  std::optional<HashedKeys> by_hash(const Members& members) const {
+    std::vector<StringHash<Lane>> hashes(members.size());
+    for (size_t i = 0; i < members.size(); ++i) {
+      const std::string_view text = patterns_[members[i]].text;
+      for (size_t at = text.size(); at-- > 0;) {
+        hashes[i].prepend({static_cast<uint8_t>(text[at])}, multiplier_);
+      }
+    }
+    return find_perfect_hash(hashes, multiplier_);
   }
-  level.links = ct::Table(links, kLinkPlanes);
-  level.values = ct::Table(values, kValuePlanes);
-  level.only_pilot = hash.pilots[0];
-  if (hash.pilots.size() > 1) {
-    level.pilots = ct::Table(std::vector<uint64_t>(hash.pilots.begin(), hash.pilots.end()), 2);
-  }
-  return level;
-}
 
-std::vector<Level> build_levels(const std::vector<Pattern>& patterns,
-                                const ByLength<Members>& groups,
-                                const ByLength<Placement>& hashes) {
-  std::vector<Level> levels;
-  std::vector<uint16_t> slot_of(patterns.size());
-  for (size_t length = 1; length <= kMaxPatternBytes; ++length) {
-    const Members& members = groups[length];
-    if (members.empty() && length > 1) continue;
-    for (size_t i = 0; i < members.size(); ++i) slot_of[members[i]] = hashes[length].slot_of_key[i];
-    levels.push_back(build_level(length, patterns, members, hashes[length], slot_of));
+  Shelf fill_shelf(const Members& members, HashedKeys hashed, size_t first_slot,
+                   uint32_t& suffix_lengths) {
+    std::vector<uint64_t> links(hashed.hash.slots);
+    std::vector<uint64_t> values(hashed.hash.slots);
+    for (size_t i = 0; i < members.size(); ++i) {
+      const Pattern& pattern = patterns_[members[i]];
+      const uint32_t slot = hashed.slot_of_key[i];
+      slot_of_[members[i]] = static_cast<uint16_t>(first_slot + slot);
+      values[slot] = pattern.number | uint64_t{pattern.extra} << 16;
+      links[slot] = pattern.whole_piece_only ? kWholePieceOnly : 0;
+      if (pattern.text.size() == 1) continue;
+      const size_t suffix_length = patterns_[pattern.suffix].text.size();
+      suffix_lengths |= 1U << suffix_length;
+      links[slot] |= suffix_length | uint64_t{slot_of_[pattern.prefix]} << 8 * kPrefixSlotLow |
+                     uint64_t{slot_of_[pattern.suffix]} << 8 * kSuffixSlotLow;
+    }
+    return {std::move(hashed.hash),
+            {links, kLinkPlanes},
+            {values, kValuePlanes},
+            static_cast<uint8_t>(first_slot >> 8)};
   }
-  return levels;
-}
+
+  const std::vector<Pattern>& patterns_;
+  Lane multiplier_;
+  std::vector<uint16_t> slot_of_;
+};
 
 }  // namespace
 
 CandidateTables::CandidateTables(std::vector<Pattern> patterns) {
   complete_halves(patterns);
-  const ByLength<Members> groups = group_by_length(patterns);
-  std::mt19937 random(1);  // Fixed, so that a tokenizer always compiles to the same file.
-  for (int attempt = 0; attempt < kMultipliersToTry; ++attempt) {
-    multiplier = static_cast<uint16_t>(random() | 0x8001);
-    if (const auto hashes = hash_levels(patterns, groups, {multiplier})) {
-      levels = build_levels(patterns, groups, *hashes);
-      return;
+  const Marks chosen = marks_for(patterns);
+  marks = ct::Table(std::vector<uint32_t>(chosen.begin(), chosen.end()));
+  const Shelvings shelvings = shelve(patterns, chosen);
+  levels = with_some_multiplier([&](Lane multiplier) -> std::optional<std::vector<Level>> {
+    LevelBuilder builder(patterns, multiplier);
+    std::vector<Level> built;
+    for (size_t length = 1; length <= kMaxPatternBytes; ++length) {
+      if (length > 1 && shelvings[length].shelves.back().empty()) continue;
+      auto level = builder.build(length, shelvings[length]);
+      if (!level) return std::nullopt;
+      built.push_back(std::move(*level));
     }
-  }
-  fail("found no perfect hash for the vocabulary");
-}
-
-size_t Level::longest_suffix() const {
-  if (suffix_lengths[1] != 0) return 63 + std::bit_width(suffix_lengths[1]);
-  return std::bit_width(suffix_lengths[0] >> 1);
+    return built;
+  });
 }
 
 bool Level::is_sound() const {
-  return longest_suffix() < length && length <= kMaxPatternBytes && links.planes == kLinkPlanes &&
-         values.planes == kValuePlanes && (pilots.entries == 0 || pilots.planes == 2);
+  return length <= kMaxPatternBytes && uint64_t{suffix_lengths} >> length == 0 &&
+         folded.size() == static_cast<size_t>(std::popcount(folded_set)) &&
+         folded.size() <= kShelves;
 }
 
 bool CandidateTables::is_sound() const {
-  return !levels.empty() && levels[0].length == 1 &&
+  return marks.planes == 1 && !levels.empty() && levels[0].length == 1 &&
          std::ranges::adjacent_find(levels, std::greater_equal(), &Level::length) == levels.end();
 }
 

@@ -1,4 +1,4 @@
-// One perfect-hash table for each pattern length.
+// Perfect-hash tables for each pattern length.
 //
 // A record holds no bytes of its pattern, only the slots of its two halves in the shorter tables.
 // The text ends in that pattern exactly when it had those halves in the right places.
@@ -7,8 +7,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "ct/table.h"
+#include "lookup/folding.h"
 #include "lookup/pattern.h"
+#include "lookup/perfect_hash.h"
 
 namespace otro::lookup {
 
@@ -29,33 +30,37 @@ enum RecordPlane : uint8_t {
 constexpr size_t kValuePlanes = kRecordPlanes - kLinkPlanes;
 constexpr uint8_t kWholePieceOnly = 0x80;
 
-// The patterns of one length. For length 1, the slot is the byte itself.
-struct Level {
-  uint8_t length = 0;
-  uint16_t only_pilot = 0;  // Serves if `pilots` is empty.
-  ct::Table pilots;
+struct Shelf {
+  void fields(auto& archive) { archive(hash, links, values, first_slot_high); }
+  bool is_sound() const { return links.planes == kLinkPlanes && values.planes == kValuePlanes; }
+
+  PerfectHash hash;
   ct::Table links;
   ct::Table values;
-  // Bit n % 64 of word n / 64: some pattern here has a suffix of n bytes.
-  uint64_t suffix_lengths[2] = {};
+  uint8_t first_slot_high = 0;  // The shelves of a level share one range of slots.
+};
 
-  size_t longest_suffix() const;
-
-  void fields(auto& archive) {
-    archive(length, only_pilot, pilots, links, values, suffix_lengths[0], suffix_lengths[1]);
-  }
+// The patterns of one length. For length 1, the slot is the byte itself.
+struct Level {
+  void fields(auto& archive) { archive(length, unfolded, folded, folded_set, suffix_lengths); }
   bool is_sound() const;
+
+  uint8_t length = 0;
+  Shelf unfolded;
+  std::vector<Shelf> folded;  // A pattern is on the first that takes it.
+  uint8_t folded_set = 0;
+  uint32_t suffix_lengths = 0;  // Bit n: some pattern here has a suffix of n bytes.
 };
 
 struct CandidateTables {
   CandidateTables() = default;
   explicit CandidateTables(std::vector<Pattern> patterns);
 
-  uint16_t multiplier = 0;
-  std::vector<Level> levels;  // By length, from 1.
-
-  void fields(auto& archive) { archive(multiplier, levels); }
+  void fields(auto& archive) { archive(marks, levels); }
   bool is_sound() const;
+
+  ct::Table marks;
+  std::vector<Level> levels;  // By length, from 1. All hash with one multiplier.
 };
 
 }  // namespace otro::lookup

@@ -14,24 +14,21 @@ struct SeenHalves {
 };
 
 OTRO_INLINE SeenHalves look_at_halves(const Confirm& job, V8 suffix_length, size_t at) {
-  const V8 miss = splat8(Sightings::kMiss);
+  const V8 miss = splat8(kMiss);
   SeenHalves seen = {{miss, miss, miss, miss}, {miss, miss}};
   const size_t here = Sightings::kBlockStart + at;
-  OTRO_UNROLL
-  for (size_t word = 0; word < 2; ++word) {
-    for (uint64_t bits = job.suffix_lengths[word]; bits != 0; bits &= bits - 1) {
-      const size_t length = 64 * word + static_cast<size_t>(__builtin_ctzll(bits));
-      const auto splits_here = suffix_length == splat8(length);
-      const auto& prefix = job.sightings[job.length - length].planes;
-      const auto& suffix = job.sightings[length].planes;
-      OTRO_UNROLL
-      for (size_t i = 0; i < Sightings::kPlanes; ++i) {
-        seen.prefix[i] = select(splits_here, load(prefix[i] + here - length), seen.prefix[i]);
-      }
-      OTRO_UNROLL
-      for (size_t i = 0; i < kSlotPlanes; ++i) {
-        seen.suffix[i] = select(splits_here, load(suffix[i] + here), seen.suffix[i]);
-      }
+  for (uint32_t bits = job.suffix_lengths; bits != 0; bits &= bits - 1) {
+    const auto length = static_cast<size_t>(__builtin_ctz(bits));
+    const auto splits_here = suffix_length == splat8(length);
+    const auto& prefix = job.sightings[job.length - length].planes;
+    const auto& suffix = job.sightings[length].planes;
+    OTRO_UNROLL
+    for (size_t i = 0; i < Sightings::kPlanes; ++i) {
+      seen.prefix[i] = select(splits_here, load(prefix[i] + here - length), seen.prefix[i]);
+    }
+    OTRO_UNROLL
+    for (size_t i = 0; i < kSlotPlanes; ++i) {
+      seen.suffix[i] = select(splits_here, load(suffix[i] + here), seen.suffix[i]);
     }
   }
   return seen;
@@ -56,8 +53,8 @@ OTRO_INLINE void confirm_vector(const Confirm& job, size_t at) {
 
   auto& sightings = job.sightings[job.length].planes;
   const size_t here = Sightings::kBlockStart + at;
-  store(load(job.slot_low + at), sightings[Sightings::kSlotLow] + here);
-  store(select(is_sighted, load(job.slot_high + at), splat8(Sightings::kMiss)),
+  store(record(kRecordPlanes), sightings[Sightings::kSlotLow] + here);
+  store(select(is_sighted, record(kRecordPlanes + 1), splat8(kMiss)),
         sightings[Sightings::kSlotHigh] + here);
   store(number_low, sightings[Sightings::kNumberLow] + here);
   store(number_high, sightings[Sightings::kNumberHigh] + here);

@@ -1,41 +1,57 @@
 #pragma once
 
-#include "lookup/candidate_scan.h"
+#include "lookup/phrase_tables.h"
+#include "lookup/piece_text.h"
 
 namespace otro::lookup {
 
-// A pattern that reports `value`, which is below 2^31.
-inline Pattern pattern_for(std::string_view text, uint32_t value) {
-  return {text, static_cast<uint16_t>(value << 1 | 1), static_cast<uint16_t>(value >> 15)};
-}
-
-// The longest pattern that ends at each position.
+// The longest phrase that ends at each of some positions. All is zero where none does.
 class LongestMatches {
  public:
-  enum Plane : uint8_t { kLength = Candidates::kExtraHigh + 1, kPlanes };
+  enum Plane : uint8_t { kLength, kValue, kPlanes = kValue + 4 };
 
   struct View {
-    // Zero where nothing matches.
     OTRO_INLINE ct::Word length(size_t at) const { return planes[kLength][at]; }
     OTRO_INLINE ct::Word value(size_t at) const {
-      return planes[0][at] >> 1 | planes[1][at] << 7 | planes[2][at] << 15 | planes[3][at] << 23;
+      return planes[kValue][at] | planes[kValue + 1][at] << 8 | planes[kValue + 2][at] << 16 |
+             planes[kValue + 3][at] << 24;
     }
     Planes planes;
   };
 
-  LongestMatches(const CandidateTables& tables, const PieceText& text);
-  View view() { return {{bytes_.data(), bytes_.size() / kPlanes}}; }
+  LongestMatches(const PhraseTables& tables, const PieceText& text, size_t first, size_t count);
+  LongestMatches(const PhraseTables& tables, const PieceText& text)
+      : LongestMatches(tables, text, 0, text.bytes.size()) {}
+
+  View view() { return {found_.planes()}; }
 
  private:
-  ct::Bytes bytes_;
+  PlaneBuffer found_;
+};
+
+// The search of one level, at `count` positions and on to a whole vector.
+struct PhraseSearch {
+  Planes names;
+  size_t first_part_back;  // How far before a phrase its first part ends.
+  size_t count;
+  PerfectHash::View hash;
+  ct::TableView keys;
+};
+
+struct NameParts {
+  PhraseSearch search;
+  Planes names;
+  OTRO_DECLARE_KERNEL;
 };
 
 struct KeepLongest {
-  const Candidates* candidates;
-  size_t levels;
-  size_t count;
+  PhraseSearch search;
+  ct::TableView values;
+  size_t value_planes;
+  size_t length;
+  bool must_fill_extent;
+  const ct::Byte* extents;  // PieceText's `whole` if so, and else its `reach`.
   Planes longest;
-  uint8_t lengths[kMaxPatternBytes];
   OTRO_DECLARE_KERNEL;
 };
 

@@ -7,7 +7,7 @@
 
 namespace otro::lookup {
 
-constexpr size_t kMaxPatternBytes = 128;
+constexpr size_t kMaxPatternBytes = 32;
 
 // A string to find, and what to report where it ends.
 struct Pattern {

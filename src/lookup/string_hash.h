@@ -28,6 +28,11 @@ struct StringHash {
   V mixed;
   V product;
 
+  // Of two numbers in place of a string. Different pairs have different hashes.
+  OTRO_INLINE static StringHash of_pair(V a, V b, V multiplier) {
+    return {(a * multiplier + b) * multiplier, a};
+  }
+
   // A Feistel round. The multiplier is odd.
   OTRO_INLINE void prepend(V byte, V multiplier) {
     const V input = mixed + byte;

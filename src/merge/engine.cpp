@@ -19,7 +19,7 @@ constexpr size_t kBatch = 4096;
 Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     : byte_level_(vocabulary.byte_level), byte_ids_(vocabulary.byte_ids) {
   std::vector<oram::Entry> entries;
-  std::vector<lookup::Pattern> whole_pieces;
+  std::vector<lookup::Phrase> whole_pieces;
   std::vector<uint32_t> joined(byte_level_ ? 0 : 1 << 16);
   entries.reserve(bpe.merges.size());
   uint32_t rank = 0;
@@ -29,8 +29,7 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     if (token.origin == model::Token::Origin::kAtom) {
       entries.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id, 0});
     } else if (token.origin == model::Token::Origin::kWholePiece) {
-      whole_pieces.push_back(lookup::pattern_for(token.text, id));
-      whole_pieces.back().whole_piece_only = true;
+      whole_pieces.push_back({token.text, id, true});
     } else if (token.origin == model::Token::Origin::kMerge && !byte_level_) {
       const auto last = static_cast<uint8_t>(vocabulary.tokens[token.left].text.back());
       joined[last << 8 | static_cast<uint8_t>(vocabulary.tokens[token.right].text[0])] = 1;
@@ -38,7 +37,7 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
   }
   joined_bytes_ = lookup::SparseMap(std::move(joined));
   entries_ = Array(std::move(entries));
-  if (!whole_pieces.empty()) whole_pieces_.emplace(std::move(whole_pieces));
+  if (!whole_pieces.empty()) whole_pieces_.emplace(whole_pieces);
 }
 
 void Engine::take_whole_pieces(Cells& cells) const {

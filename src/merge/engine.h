@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "lookup/candidate_tables.h"
+#include "lookup/phrase_tables.h"
 #include "lookup/sparse_map.h"
 #include "model/vocabulary.h"
 #include "oram/table.h"
@@ -39,9 +39,8 @@ class Engine {
   Array<oram::Entry> entries_;
   bool byte_level_ = false;
   ct::Table byte_ids_;
-  lookup::SparseMap joined_bytes_;  // 1 for two bytes that some merge joins.
-  std::optional<lookup::CandidateTables>
-      whole_pieces_;  // The tokens that only ignore_merges gives.
+  lookup::SparseMap joined_bytes_;                    // 1 for two bytes that some merge joins.
+  std::optional<lookup::PhraseTables> whole_pieces_;  // The tokens that only ignore_merges gives.
 };
 
 }  // namespace otro::merge

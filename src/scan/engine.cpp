@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "scan/kernels.h"
-#include "scan/numbering.h"
+#include "lookup/candidate_scan.h"
+#include "lookup/longest_match.h"
 #include "text/cells.h"
 
 namespace otro::scan {
@@ -11,20 +11,32 @@ namespace {
 
 using model::Token;
 
-static_assert(model::kMaxTokenBytes <= lookup::kMaxPatternBytes);
+static_assert(model::kMaxTokenBytes <= lookup::kMaxPhraseBytes);
+
+// Up to this length, each length has a lane. The other lanes are for the long tokens.
+size_t longest_common_length(const std::vector<Token>& tokens) {
+  constexpr size_t kCommon = 500;
+  std::array<size_t, model::kMaxTokenBytes + 1> counts{};
+  for (const Token& token : tokens) {
+    if (token.origin != Token::Origin::kNever) ++counts[token.text.size()];
+  }
+  size_t length = kGroupLanes - 4;
+  while (length > 8 && counts[length] < kCommon) --length;
+  return length;
+}
 
 std::vector<lookup::Pattern> to_patterns(const std::vector<Token>& tokens,
-                                         const std::vector<Record>& records) {
+                                         const std::vector<Record>& records, size_t longest) {
   std::vector<lookup::Pattern> patterns;
   std::vector<uint32_t> pattern_of(tokens.size());
   for (size_t id = 0; id < tokens.size(); ++id) {
-    if (tokens[id].origin == Token::Origin::kNever) continue;
+    if (tokens[id].origin == Token::Origin::kNever || tokens[id].text.size() > longest) continue;
     pattern_of[id] = static_cast<uint32_t>(patterns.size());
     patterns.push_back({tokens[id].text, records[id].number, records[id].span,
                         tokens[id].origin == Token::Origin::kWholePiece});
   }
   for (size_t id = 0; id < tokens.size(); ++id) {
-    if (tokens[id].origin != Token::Origin::kMerge) continue;
+    if (tokens[id].origin != Token::Origin::kMerge || tokens[id].text.size() > longest) continue;
     patterns[pattern_of[id]].prefix = pattern_of[tokens[id].left];
     patterns[pattern_of[id]].suffix = pattern_of[tokens[id].right];
   }
@@ -36,7 +48,9 @@ std::vector<lookup::Pattern> to_patterns(const std::vector<Token>& tokens,
 Engine::Engine(const model::Vocabulary& vocabulary) {
   const std::vector<Token>& tokens = vocabulary.tokens;
   const std::vector<Record> records = number_tokens(tokens);
-  candidates_ = lookup::CandidateTables(to_patterns(tokens, records));
+  const size_t longest = longest_common_length(tokens);
+  candidates_ = lookup::CandidateTables(to_patterns(tokens, records, longest));
+  long_tokens_ = LongTokens(tokens, records, longest + 1, kGroupLanes - longest);
 
   const auto last_byte = [&](size_t id) { return static_cast<uint8_t>(tokens[id].text.back()); };
   std::vector<uint32_t> first_of_byte(257, 1);
@@ -54,30 +68,40 @@ Engine::Engine(const model::Vocabulary& vocabulary) {
   ids_ = ct::Table(ids);
 }
 
-void Engine::find_tokens(text::Cells& cells) const {
-  const size_t stride = round_up(cells.size(), ct::kVectorBytes);
-  ct::Bytes planes(kLastTokenPlanes * stride);
-  const lookup::Planes last_tokens{planes.data(), stride};
-  ct::Buffer<ct::Half> history(cells.size());
-  ct::Buffer<ct::Half> turned(ct::kVectorBytes * turned_stride(candidates_.levels.size()));
-
-  FindLastTokens job{};
-  job.turned = turned.data();
-  size_t longest_suffix = 0;
-  for (size_t i = 0; i < candidates_.levels.size(); ++i) {
-    longest_suffix = std::max(longest_suffix, candidates_.levels[i].longest_suffix());
-    job.lengths[i] = candidates_.levels[i].length;
-    job.longest_suffixes[i] = static_cast<uint8_t>(longest_suffix);
+void Engine::find_last_tokens(const lookup::PieceText& text, lookup::Planes last_tokens) const {
+  const size_t size = text.bytes.size();
+  lookup::CandidateScan scan(candidates_, text);
+  const size_t short_lanes = scan.levels().size();
+  ct::Buffer<lookup::Candidates> candidates(kGroupLanes);
+  for (size_t i = 0; i < short_lanes; ++i) {
+    std::ranges::fill(candidates[i].planes[lookup::Candidates::kLength], scan.levels()[i].length);
   }
-  lookup::scan_candidates(candidates_, text::to_piece_text(cells), [&](const lookup::Block& block) {
-    job.candidates = block.candidates;
-    job.levels = block.levels;
-    job.count = block.size;
-    job.history = &history[cells.size() - 1 - block.first];
-    job.last_tokens = last_tokens.from(block.first);
-    ct::run(job);
-  });
-  ct::run(KeepTokenEnds{cells.data(), cells.size(), last_tokens});
+  lookup::PlaneBuffer chain_scratch(4, lookup::kBlockPositions);
+  ct::Buffer<ct::Half> history(size);
+  ct::Buffer<ct::Half> turned(ct::kVectorBytes * FindLastTokens::kTurnedStride);
+
+  for (size_t tile = 0; tile < size; tile += lookup::kTilePositions) {
+    const size_t tile_end = std::min(size, tile + lookup::kTilePositions);
+    scan.fetch_tile(tile, tile_end - tile);
+    lookup::LongestMatches matches(long_tokens_.phrases, text, tile, tile_end - tile);
+    for (size_t first = tile; first < tile_end; first += lookup::kBlockPositions) {
+      const size_t count = std::min(tile_end - first, lookup::kBlockPositions);
+      const lookup::Planes longest =
+          matches.view().planes.after(lookup::LongestMatches::kValue).from(first - tile);
+      scan.confirm_block(first, count, candidates.data());
+      long_tokens_.find_chains(longest, count, chain_scratch.planes(), &candidates[short_lanes]);
+      ct::run(FindLastTokens{candidates.data(), short_lanes + long_tokens_.lanes.size(),
+                             short_lanes, long_tokens_.pinned.data(), long_tokens_.pinned.size(),
+                             longest, count, turned.data(), &history[size - 1 - first],
+                             last_tokens.from(first)});
+    }
+  }
+}
+
+void Engine::find_tokens(text::Cells& cells) const {
+  lookup::PlaneBuffer last_tokens(kLastTokenPlanes, cells.size());
+  find_last_tokens(text::to_piece_text(cells), last_tokens.planes());
+  ct::run(KeepTokenEnds{cells.data(), cells.size(), last_tokens.planes()});
 }
 
 void Engine::find_ids(text::Cells& cells) const {

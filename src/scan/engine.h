@@ -2,6 +2,7 @@
 
 #include "lookup/candidate_tables.h"
 #include "model/vocabulary.h"
+#include "scan/long_tokens.h"
 #include "text/cell.h"
 
 namespace otro::scan {
@@ -17,10 +18,16 @@ class Engine {
   // Turns those into token cells. It scans a large table, so compact and shorten them first.
   void find_ids(text::Cells& cells) const;
 
-  void fields(auto& archive) { archive(candidates_, first_of_byte_, ids_); }
+  void fields(auto& archive) { archive(candidates_, long_tokens_, first_of_byte_, ids_); }
+  bool is_sound() const {
+    return candidates_.levels.size() + long_tokens_.lanes.size() <= kGroupLanes;
+  }
 
  private:
+  void find_last_tokens(const lookup::PieceText& text, lookup::Planes last_tokens) const;
+
   lookup::CandidateTables candidates_;
+  LongTokens long_tokens_;
   ct::Table first_of_byte_;
   ct::Table ids_;  // At first_of_byte_[last byte] + number. Number 0 is the byte's fallback.
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lookup/candidate_scan.h"
+#include "lookup/candidate_kernels.h"
 #include "text/cell.h"
 
 namespace otro::scan {
@@ -8,20 +8,39 @@ namespace otro::scan {
 // The planes that describe the last token of the text up to each position.
 enum LastTokenPlane : uint8_t { kNumberLow, kNumberHigh, kLength, kLastTokenPlanes };
 
-// The recurrence turns the candidates of one vector of positions so that a lane is a level.
+// The recurrence tests the candidates for one position side by side, each in a lane.
+constexpr size_t kGroupLanes = 32;
 enum Field : uint8_t { kNumber, kSpan, kPrefixNumber, kHistoryIndex, kFields };
 
-constexpr size_t turned_stride(size_t levels) { return kFields * round_up(levels, 32) + 32; }
+// The two bytes of the history that hold the last token before a suffix. The history starts two
+// positions back, so that no step waits for the store before it.
+constexpr uint16_t history_index(size_t suffix_length) {
+  const auto low = static_cast<uint8_t>(2 * (suffix_length - 2));
+  return static_cast<uint16_t>(low | (low + 1) << 8);
+}
+
+// Long tokens that are candidates wherever the longest match is in their range.
+struct PinnedLanes {
+  uint16_t fields[kFields][kGroupLanes];
+  uint16_t first_matches[kGroupLanes];
+  uint16_t match_spans[kGroupLanes];
+  uint16_t lengths[kGroupLanes];
+};
 
 struct FindLastTokens {
-  const lookup::Candidates* candidates;
-  size_t levels;
+  // The extra vector keeps the rows from sharing cache sets.
+  static constexpr size_t kTurnedStride = (kFields + 1) * kGroupLanes;
+
+  const lookup::Candidates* candidates;  // kGroupLanes of them.
+  size_t lanes;                          // Those after these are empty.
+  size_t short_lanes;                    // These have no suffix of over kMaxPatternBytes.
+  const PinnedLanes* pinned;
+  size_t pinned_groups;
+  lookup::Planes longest_matches;
   size_t count;
   ct::Half* turned;   // Scratch for kVectorBytes positions.
   ct::Half* history;  // The first position's number goes here, and later ones below it.
   lookup::Planes last_tokens;
-  uint8_t lengths[lookup::kMaxPatternBytes];
-  uint8_t longest_suffixes[lookup::kMaxPatternBytes];  // Of each level and those before it.
   OTRO_DECLARE_KERNEL;
 };
 

@@ -1,42 +1,41 @@
 #include "ct/scan.h"
 #include "ct/transpose.h"
+#include "lookup/phrase_tables.h"
 #include "scan/kernels.h"
 
 namespace otro::scan {
 
 using namespace ct;
 using lookup::Candidates;
+using lookup::kMaxPhraseBytes;
 
 namespace {
 
-// The history in memory starts two positions back, so that no step waits for the store before it.
-// A suffix of one byte then has this index, and takes the newest number from a register.
-constexpr uint16_t kNewestIndex = 0xFFFE;
-
-// The low and high plane of a field, for one level.
+// The low and high plane of a field, for one lane.
 template <Field kField>
-OTRO_INLINE void load_field(const Candidates& level, size_t at, V8& low, V8& high) {
+OTRO_INLINE void load_field(const Candidates& lane, size_t at, V8& low, V8& high) {
   if constexpr (kField == kHistoryIndex) {
-    const V8 back = load(level.planes[Candidates::kSuffixLength] + at) - splat8(2);
+    const V8 back = load(lane.planes[Candidates::kSuffixLength] + at) - splat8(2);
     low = back + back;
     high = low + splat8(1);
   } else {
-    low = load(level.planes[2 * kField] + at);
-    high = load(level.planes[2 * kField + 1] + at);
+    low = load(lane.planes[2 * kField] + at);
+    high = load(lane.planes[2 * kField + 1] + at);
   }
 }
 
-// From a vector of positions for each of kLanes16 levels, to a vector of levels for each position.
+// From a vector of positions for each of kLanes16 lanes, to a vector of lanes for each position.
 template <Field kField>
-OTRO_INLINE void turn_field(const Candidates* levels, size_t at, Half* turned, size_t stride) {
+OTRO_INLINE void turn_field(const Candidates* lanes, size_t at, Half* turned) {
   const auto row = [&](size_t block, size_t i) OTRO_INLINED {
-    return turned + (block * kBlockBytes + i) * stride + kField * kLanes16;
+    return turned + (block * kBlockBytes + i) * FindLastTokens::kTurnedStride +
+           kField * kGroupLanes;
   };
   for (size_t block = 0; block < kBlocks; ++block) {
     V8 planes[kBlockBytes];
     OTRO_UNROLL
     for (size_t i = 0; i < kBlockBytes; i += 2) {
-      load_field<kField>(levels[(block * kBlockBytes + i) / 2], at, planes[i], planes[i + 1]);
+      load_field<kField>(lanes[(block * kBlockBytes + i) / 2], at, planes[i], planes[i + 1]);
     }
     transpose_within_blocks(planes);
     OTRO_UNROLL
@@ -64,19 +63,55 @@ OTRO_INLINE V16 from_history(const Half* history, V16 indices, size_t longest_su
   return as<uint16_t>(select(column == as<uint8_t>(indices), recent, older));
 }
 
-// Returns the number of the last token in every lane. The candidates that form all lie on one path
-// of the forest, so the longest has the highest number.
-OTRO_INLINE V16 last_token(const FindLastTokens& job, const Half* fields, const Half* history,
-                           V16 newest) {
+// What a position knows of those before it.
+struct Past {
+  const Half* history;
+  V16 newest;  // In every lane.
+};
+
+// The numbers of the candidates that form, and zero for the others.
+OTRO_INLINE V16 formed(const Half* fields, const Past& past, size_t longest_suffix) {
+  const auto field = [&](Field which) OTRO_INLINED { return load(fields + which * kGroupLanes); };
+  const V16 indices = field(kHistoryIndex);
+  const V16 before_suffix = select(indices == splat16(history_index(1)), past.newest,
+                                   from_history(past.history, indices, longest_suffix));
+  return unless(before_suffix - field(kPrefixNumber) > field(kSpan), field(kNumber));
+}
+
+// Also notes the length of the longest that forms.
+OTRO_INLINE V16 formed_pinned(const FindLastTokens& job, const Past& past, size_t at) {
+  const auto lanes_of = [](const uint16_t* numbers)
+                            OTRO_INLINED { return reinterpret_cast<const Half*>(numbers); };
+  const V16 match = splat_half(job.longest_matches[0][at] | job.longest_matches[1][at] << 8);
   V16 best = splat16(0);
-  for (size_t level = 0; level < job.levels; level += kLanes16, fields += kFields * kLanes16) {
-    const auto field = [&](Field which) OTRO_INLINED { return load(fields + which * kLanes16); };
-    const size_t longest_suffix = job.longest_suffixes[HWY_MIN(level + kLanes16, job.levels) - 1];
-    const V16 indices = field(kHistoryIndex);
-    const V16 before_suffix = select(indices == splat16(kNewestIndex), newest,
-                                     from_history(history, indices, longest_suffix));
-    const auto fails = before_suffix - field(kPrefixNumber) > field(kSpan);
-    best = hn::Max(best, unless(fails, field(kNumber)));
+  V16 length = splat16(0);
+  for (const PinnedLanes* group = job.pinned; group < job.pinned + job.pinned_groups; ++group) {
+    OTRO_UNROLL
+    for (size_t lane = 0; lane < kGroupLanes; lane += kLanes16) {
+      const auto is_absent = match - load(lanes_of(group->first_matches + lane)) >
+                             load(lanes_of(group->match_spans + lane));
+      const V16 numbers =
+          unless(is_absent, formed(lanes_of(group->fields[0] + lane), past, kMaxPhraseBytes));
+      best = hn::Max(best, numbers);
+      length =
+          hn::Max(length, unless(numbers == splat16(0), load(lanes_of(group->lengths + lane))));
+    }
+  }
+  job.last_tokens[kLength][at] = low_byte(first_lane(max_of_lanes(length)));
+  return best;
+}
+
+// The candidates that form all lie on one path of the forest, so the longest has the highest
+// number.
+OTRO_INLINE V16 last_token(const FindLastTokens& job, const Half* fields, const Past& past,
+                           size_t at) {
+  V16 best = job.pinned_groups > 0 ? formed_pinned(job, past, at) : splat16(0);
+  OTRO_UNROLL
+  for (size_t lane = 0; lane < kGroupLanes; lane += kLanes16) {
+    if (lane > 0 && lane >= job.lanes) break;
+    const bool is_short = HWY_MIN(lane + kLanes16, job.lanes) <= job.short_lanes;
+    best = hn::Max(best, is_short ? formed(fields + lane, past, lookup::kMaxPatternBytes)
+                                  : formed(fields + lane, past, kMaxPhraseBytes));
   }
   return max_of_lanes(best);
 }
@@ -85,12 +120,12 @@ OTRO_INLINE V16 last_token(const FindLastTokens& job, const Half* fields, const 
 OTRO_INLINE void find_lengths(const FindLastTokens& job, size_t at) {
   const V8 low = load(job.last_tokens[kNumberLow] + at);
   const V8 high = load(job.last_tokens[kNumberHigh] + at);
-  V8 length = splat8(1);
-  for (size_t level = 1; level < job.levels; ++level) {
-    const auto& planes = job.candidates[level].planes;
+  V8 length = load(job.last_tokens[kLength] + at);
+  for (size_t lane = 0; lane < job.lanes; ++lane) {
+    const auto& planes = job.candidates[lane].planes;
     const V8 difference = (load(planes[Candidates::kNumberLow] + at) ^ low) |
                           (load(planes[Candidates::kNumberHigh] + at) ^ high);
-    length = select(difference == splat8(0), splat8(job.lengths[level]), length);
+    length = select(difference == splat8(0), load(planes[Candidates::kLength] + at), length);
   }
   store(select((low | high) == splat8(0), splat8(1), length), job.last_tokens[kLength] + at);
 }
@@ -98,24 +133,24 @@ OTRO_INLINE void find_lengths(const FindLastTokens& job, size_t at) {
 }  // namespace
 
 OTRO_KERNEL(FindLastTokens) {
-  const size_t stride = turned_stride(levels);
-  V16 newest = as<uint16_t>(splat32(Word(history[1]) * 0x10001U));
-  for (size_t at = 0; at < count; at += kLanes8) {
-    for (size_t level = 0; level < levels; level += kLanes16) {
-      Half* fields = turned + level * kFields;
-      turn_field<kNumber>(candidates + level, at, fields, stride);
-      turn_field<kSpan>(candidates + level, at, fields, stride);
-      turn_field<kPrefixNumber>(candidates + level, at, fields, stride);
-      turn_field<kHistoryIndex>(candidates + level, at, fields, stride);
+  const FindLastTokens job = *this;
+  V16 newest = splat_half(job.history[1]);
+  for (size_t at = 0; at < job.count; at += kLanes8) {
+    for (size_t lane = 0; lane < job.lanes; lane += kLanes16) {
+      turn_field<kNumber>(job.candidates + lane, at, job.turned + lane);
+      turn_field<kSpan>(job.candidates + lane, at, job.turned + lane);
+      turn_field<kPrefixNumber>(job.candidates + lane, at, job.turned + lane);
+      turn_field<kHistoryIndex>(job.candidates + lane, at, job.turned + lane);
     }
-    for (size_t i = at; i < HWY_MIN(at + kLanes8, count); ++i) {
-      newest = last_token(*this, turned + (i - at) * stride, history - i + 2, newest);
+    for (size_t i = at; i < HWY_MIN(at + kLanes8, job.count); ++i) {
+      newest =
+          last_token(job, job.turned + (i - at) * kTurnedStride, {job.history - i + 2, newest}, i);
       const Half number = first_lane(newest);
-      *(history - i) = number;
-      last_tokens[kNumberLow][i] = low_byte(number);
-      last_tokens[kNumberHigh][i] = low_byte(number >> 8);
+      *(job.history - i) = number;
+      job.last_tokens[kNumberLow][i] = low_byte(number);
+      job.last_tokens[kNumberHigh][i] = low_byte(number >> 8);
     }
-    find_lengths(*this, at);
+    find_lengths(job, at);
   }
 }
 

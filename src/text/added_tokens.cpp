@@ -21,22 +21,22 @@ uint32_t value_of(const AddedToken& token) {
          (token.rstrip ? AddedTokens::kStripsRight : 0);
 }
 
-lookup::CandidateTables reversed_tables(std::span<const AddedToken> tokens) {
+lookup::PhraseTables reversed_tables(std::span<const AddedToken> tokens) {
   std::vector<std::string> texts;
-  texts.reserve(tokens.size());  // The patterns point into these.
-  std::vector<lookup::Pattern> patterns;
+  texts.reserve(tokens.size());  // The phrases point into these.
+  std::vector<lookup::Phrase> phrases;
   absl::flat_hash_set<std::string_view> seen;
   for (const AddedToken& token : tokens) {
-    if (token.content.size() > lookup::kMaxPatternBytes) {
-      refuse("an added token of over ", lookup::kMaxPatternBytes, " bytes");
+    if (token.content.size() > lookup::kMaxPhraseBytes) {
+      refuse("an added token of over ", lookup::kMaxPhraseBytes, " bytes");
     }
     if (token.content.empty() || !seen.insert(token.content).second) {
       refuse("an added token that normalizes to nothing, or like another,");
     }
     texts.emplace_back(token.content.rbegin(), token.content.rend());
-    patterns.push_back(lookup::pattern_for(texts.back(), value_of(token)));
+    phrases.push_back({texts.back(), value_of(token)});
   }
-  return lookup::CandidateTables(std::move(patterns));
+  return lookup::PhraseTables(phrases);
 }
 
 // `tokenizers` loses such a token, or panics, where another token has swallowed it.

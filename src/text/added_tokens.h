@@ -31,7 +31,7 @@ class AddedTokens {
   void fields(auto& archive) { archive(reversed_, kinds_, has_control_tokens_); }
 
  private:
-  lookup::CandidateTables reversed_;
+  lookup::PhraseTables reversed_;
   std::optional<lookup::SparseMap> kinds_;  // Absent if no token has such a flag.
   bool has_control_tokens_ = false;
 };

@@ -1,7 +1,7 @@
 // Into cells and out of them.
 #pragma once
 
-#include "lookup/candidate_scan.h"
+#include "lookup/piece_text.h"
 #include "text/cell.h"
 
 namespace otro::text {

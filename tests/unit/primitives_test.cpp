@@ -128,18 +128,17 @@ TEST_P(Primitives, LongestMatchesAreExact) {
   std::string text(GetParam(), ' ');
   for (char& letter : text) letter = "aab"[below(3)];
   std::map<std::string_view, uint32_t> values;
-  std::vector<lookup::Pattern> patterns;
+  std::vector<lookup::Phrase> patterns;
   for (const uint32_t start : numbers(1 + text.size() / 20, text.size())) {
     const auto pattern = std::string_view(text).substr(start, 1 + below(start % 3 == 0 ? 128 : 12));
-    if (values.emplace(pattern, start << 8).second)
-      patterns.push_back(lookup::pattern_for(pattern, start << 8));
+    if (values.emplace(pattern, start << 8).second) patterns.push_back({pattern, start << 8});
   }
   const auto* bytes = reinterpret_cast<const ct::Byte*>(text.data());
   lookup::LongestMatches matches(
-      lookup::CandidateTables(patterns),
+      lookup::PhraseTables(patterns),
       text::to_piece_text(text::from_bytes(bytes, text.size(), UINT32_MAX)));
   for (size_t end = 1; end <= text.size(); ++end) {
-    size_t length = std::min(end, lookup::kMaxPatternBytes);
+    size_t length = std::min(end, lookup::kMaxPhraseBytes);
     const auto tail = [&] { return std::string_view(text).substr(end - length, length); };
     while (length > 0 && !values.contains(tail())) --length;
     ASSERT_EQ(matches.view().length(end - 1).raw, length);
