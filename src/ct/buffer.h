@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-#include <memory>
-#include <new>
 #include <utility>
 
 #include "base/numbers.h"
 #include "ct/kernel.h"
 #include "ct/secret.h"
+#include "ct/storage.h"
 
 namespace otro::ct {
 
@@ -38,7 +37,7 @@ class Buffer {
  public:
   static constexpr size_t kMarginBytes = 1024;
 
-  explicit Buffer(size_t size) : size_(size), storage_(allocate(size)) {}
+  explicit Buffer(size_t size) : size_(size), storage_(allocate_zeros(bytes_for(size))) {}
 
   size_t size() const { return size_; }
   T* data() { return reinterpret_cast<T*>(storage_.get() + kMarginBytes); }
@@ -66,22 +65,8 @@ class Buffer {
   }
 
  private:
-  struct Release {
-    void operator()(std::byte* storage) const {
-      wipe(storage, bytes);
-      operator delete (storage, std::align_val_t{kVectorBytes});
-    }
-    size_t bytes;
-  };
-  using Storage = std::unique_ptr<std::byte, Release>;
-
   static size_t bytes_for(size_t size) {
     return round_up(size * sizeof(T), kMarginBytes) + 2 * kMarginBytes;
-  }
-  static Storage allocate(size_t size) {
-    const size_t bytes = bytes_for(size);
-    void* storage = std::memset(operator new (bytes, std::align_val_t{kVectorBytes}), 0, bytes);
-    return Storage(static_cast<std::byte*>(storage), Release{bytes});
   }
 
   size_t size_;

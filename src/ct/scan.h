@@ -45,6 +45,16 @@ OTRO_INLINE void scan_row(const uint8_t* planes, size_t entries, const V8 (&rows
   }
 }
 
+// Offers the results all of `table`, whose first row has the number `row`.
+template <size_t kWays, size_t kPlanes>
+OTRO_INLINE void scan_rows(TableView table, V8 row, const V8 (&rows)[kWays],
+                           const V8 (&columns)[kWays], V8 (&results)[kWays][kPlanes]) {
+  // A test between the parts of each row would cost more than the padding of the last.
+  for (size_t at = 0; at < table.entries; at += kRowEntries, row = row + splat8(1)) {
+    scan_row(table.rows + at * kPlanes, kRowEntries, rows, columns, results, row);
+  }
+}
+
 // Offers the results up to `most` entries from `first`, the start of a row. They must be in one
 // page.
 template <size_t kWays, size_t kPlanes>
@@ -58,11 +68,8 @@ OTRO_INLINE void scan_range(TableView table, size_t first, size_t most,
     rows[way] = select(in_page, indices[way].row, splat8(0xFF));
     columns[way] = indices[way].column;
   }
-  V8 row = splat8(first % kPageEntries / kRowEntries);
-  const size_t end = HWY_MIN(table.entries, first + most);
-  for (size_t at = first; at < end; at += kRowEntries, row = row + splat8(1)) {
-    scan_row(table.rows + at * kPlanes, end - at, rows, columns, results, row);
-  }
+  scan_rows({table.rows + first * kPlanes, HWY_MIN(table.entries - first, most)},
+            splat8(first % kPageEntries / kRowEntries), rows, columns, results);
 }
 
 template <size_t kWays, size_t kPlanes>

@@ -20,8 +20,8 @@ struct Secret {
   Secret() = default;
   OTRO_INLINE constexpr Secret(T value) : raw(value) {}
   template <class Narrower>
-  requires(sizeof(Narrower) < sizeof(T)) OTRO_INLINE constexpr Secret(Secret<Narrower> value)
-      : raw(value.raw) {}
+    requires(sizeof(Narrower) < sizeof(T))
+  OTRO_INLINE constexpr Secret(Secret<Narrower> value) : raw(value.raw) {}
 
   T raw;  // For src/ct/ alone. Everything else goes through declassify().
 };

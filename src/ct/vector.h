@@ -66,6 +66,12 @@ OTRO_INLINE V32 load_widened(const Byte* from) {
   return in_register(hn::PromoteTo(hn::ScalableTag<uint32_t>(), hn::LoadU(narrow, &from->raw)));
 }
 
+// Every lane must be below 256.
+OTRO_INLINE void store_narrowed(V32 vector, Byte* to) {
+  const hn::Rebind<uint8_t, hn::ScalableTag<uint32_t>> narrow;
+  hn::StoreU(in_register(hn::U8FromU32(vector)), narrow, &to->raw);
+}
+
 OTRO_INLINE V8 splat8(size_t value) {
   return hn::Set(hn::ScalableTag<uint8_t>(), static_cast<uint8_t>(value));
 }
@@ -88,7 +94,9 @@ OTRO_INLINE auto first_lane(V vector) {
 }
 
 template <class M, class V>
-OTRO_INLINE V select(M mask, V yes, V no) requires(sizeof(V) == kLanes8) {
+OTRO_INLINE V select(M mask, V yes, V no)
+  requires(sizeof(V) == kLanes8)
+{
 #if HWY_TARGET == HWY_AVX3_DL
   // Spelt out so that no operand, not even a spilled one, can come from memory under the mask.
   V result;
@@ -105,12 +113,16 @@ OTRO_INLINE V select(M mask, V yes, V no) requires(sizeof(V) == kLanes8) {
 }
 
 template <class M, class V>
-OTRO_INLINE V when(M mask, V vector) requires(sizeof(V) == kLanes8) {
+OTRO_INLINE V when(M mask, V vector)
+  requires(sizeof(V) == kLanes8)
+{
   return select(mask, vector, hn::Zero(hn::DFromV<V>()));
 }
 
 template <class M, class V>
-OTRO_INLINE V unless(M mask, V vector) requires(sizeof(V) == kLanes8) {
+OTRO_INLINE V unless(M mask, V vector)
+  requires(sizeof(V) == kLanes8)
+{
   return select(mask, hn::Zero(hn::DFromV<V>()), vector);
 }
 

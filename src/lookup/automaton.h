@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -26,17 +27,31 @@ class Automaton {
   void run_forward(ct::Words& symbols) const;
   void run_backward(ct::Words& symbols) const;
 
-  void fields(auto& archive) { archive(table_, state_bits_); }
-  bool is_sound() const { return table_.planes == 1 && state_bits_ <= 7; }
+  void fields(auto& archive) { archive(table_, states_); }
+  bool is_sound() const { return table_.planes == 1 && states_ >= 1 && states_ <= kMaxStates; }
 
  private:
-  ct::Table table_;  // At symbol << state_bits_ | state.
-  uint8_t state_bits_ = 0;
+  int state_bits() const { return std::bit_width(states_ - 1U); }
+  void run(ct::Word* first, ptrdiff_t direction, size_t count) const;
+
+  ct::Table table_;  // At symbol << state_bits() | state.
+  uint8_t states_ = 1;
 };
 
 struct RunAutomaton {
+  static constexpr size_t kMostSteps = 128;
+  using Lanes = ct::Byte[ct::kVectorBytes];
+  struct Scratch {
+    Lanes symbols[kMostSteps];
+    Lanes kept_bits[kMostSteps];
+    Lanes ends[Automaton::kMaxStates];
+    Lanes starts;
+  };
+
   ct::TableView table;
-  unsigned state_bits;
+  size_t states;
+  int state_bits;
+  Scratch* scratch;
   ct::Word* first;
   ptrdiff_t direction;
   size_t count;

@@ -77,7 +77,8 @@ void AddedTokens::apply(Cells& cells, const RunOptions& options) const {
   if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data());
   if (options.untrusted != nullptr)
     ct::run(NoteUntrusted{options.untrusted, cells.size(), kinds.data()});
-  ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(),
+  ct::Bytes chosen(cells.size());
+  ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(), chosen.data(),
                           options.split_special});
   cut_at_gaps(cells);
 }

@@ -47,7 +47,8 @@ struct TakeAddedTokens {
   ct::Word* cells;
   size_t size;
   lookup::LongestMatches::View reversed_matches;
-  ct::Word* kinds;  // At the first byte of each character.
+  ct::Word* kinds;   // At the first byte of each character.
+  ct::Byte* chosen;  // Scratch, of zeros.
   bool split_special;
   OTRO_DECLARE_KERNEL;
 };

@@ -1,63 +1,101 @@
 #include "text/added_tokens.h"
 
+#include "ct/prefix.h"
+#include "text/cell_vector.h"
+
 namespace otro::text {
-
-using namespace ct;
-
 namespace {
 
-// What the first pass leaves in `kinds` for the second, above the kind of each byte.
-constexpr uint32_t kTaken = 1 << 3;
-constexpr unsigned kLengthShift = 24;
+using lookup::LongestMatches;
 
-// A token is settled at its last byte, because single_word looks at what follows. One that is
-// turned down still uses up its span.
+// Above the kind of each byte, `kinds` takes notes.
+constexpr uint32_t kStarts = 1 << 3;
+constexpr uint32_t kTaken = 1 << 4;
+// Make events that differ from none.
+constexpr uint32_t kNo = 1U << 30;
+constexpr uint32_t kYes = 1U << 31;
+
+// A token that is later turned down still uses up its span.
+OTRO_INLINE void choose_leftmost(const TakeAddedTokens& job) {
+  Word free_from = 0;
+  for (uint32_t i = 0; i < job.size; ++i) {
+    const Word length = job.reversed_matches.length(job.size - 1 - i);
+    const Mask is_covered = i < free_from;
+    free_from = when(is_covered, free_from) | unless(is_covered, i + length);
+    job.chosen[i] = low_byte(unless(is_covered, length));
+  }
+}
+
+OTRO_INLINE V32 values_at(const TakeAddedTokens& job, size_t i) {
+  const auto plane = [&](size_t byte) OTRO_INLINED {
+    return load_widened(job.reversed_matches.planes[LongestMatches::kValue + byte] + job.size -
+                        kLanes32 - i);
+  };
+  return hn::Reverse(hn::ScalableTag<uint32_t>(), plane(0) | hn::ShiftLeft<8>(plane(1)) |
+                                                      hn::ShiftLeft<16>(plane(2)) |
+                                                      hn::ShiftLeft<24>(plane(3)));
+}
+
+OTRO_INLINE V32 kinds_at(const TakeAddedTokens& job, size_t i) {
+  return when(has(load(job.cells + i), kText), load(job.kinds + i));
+}
+
+// Puts each token in its last cell, because single_word looks at what follows.
 OTRO_INLINE void place_tokens(const TakeAddedTokens& job) {
-  const uint32_t barred = job.split_special ? AddedTokens::kSpecial : 0;
-  Word left = 0;
-  Word length = 0;
-  Word value = 0;
-  Word kind = 0;
-  Word kind_before = 0;
-  Word kinds_inside = 0;
-  Mask stripping;
-  for (size_t i = 0; i < job.size; ++i) {
-    const Word cell = job.cells[i];
-    const size_t reversed = job.size - 1 - i;
-    const Mask is_free = is_zero(left);
-    length = select(is_free, job.reversed_matches.length(reversed), length);
-    value = select(is_free, job.reversed_matches.value(reversed), value);
-    kind_before = select(is_free, kind, kind_before);
-    kinds_inside = unless(is_free, kinds_inside) | job.kinds[i];
-    left = left | when(is_free, length);
+  const V32 barred = splat32(job.split_special ? AddedTokens::kSpecial : 0);
+  Latest<> character;
+  Latest<> character_before;
+  Latest<> token_end;
+  Latest<> token_value;
+  Latest<> verdict;
+  Latest<> stripping;
+  for (size_t i = 0; i < job.size; i += kLanes32) {
+    const V32 cell = load(job.cells + i);
+    const V32 length = load_widened(job.chosen + i);
+    const auto starts = exceeds(length, splat32(0));
+    const V32 end = token_end.up_to(when(starts, positions_from(i) + length));
+    const auto ends = end == positions_from(i + 1);
+    const V32 value = token_value.up_to(when(starts, values_at(job, i) | splat32(kYes)));
 
-    kind = select(is_continuation(cell), kind, when(has(cell, kText), job.kinds[i]));
-    const Word kind_after = when(has(job.cells[i + 1], kText), job.kinds[i + 1]);
-    const Mask touches_word = has(kind_before | kind_after, AddedTokens::kWord);
-    const Word objections = barred | when(touches_word, AddedTokens::kSingleWord) |
-                            when(has(kinds_inside, AddedTokens::kUntrusted), AddedTokens::kControl);
-    const Mask taken = equal(left, 1U) & is_zero(value & objections);
-    left = count_down(left);
+    const V32 own_kind = kinds_at(job, i);
+    const V32 kind = character.up_to(unless(are_continuations(cell), own_kind | splat32(kYes)));
+    const V32 beside =
+        when(starts, character_before.before(kind)) | when(ends, kinds_at(job, i + 1));
+    const V32 objections =
+        barred | when(has(beside, AddedTokens::kWord), splat32(AddedTokens::kSingleWord)) |
+        when(has(own_kind, AddedTokens::kUntrusted), splat32(AddedTokens::kControl));
+    const auto is_unopposed = (value & objections) == splat32(0);
+    const auto taken = both(
+        ends,
+        has(verdict.up_to(select(is_unopposed, when(starts, splat32(kYes)), splat32(kNo))), kYes));
 
-    stripping = stripping & has(kind, AddedTokens::kSpace);
-    job.cells[i] = select(taken, kToken | (value & kPayload), unless(stripping, cell));
-    job.kinds[i] =
-        kind | when(taken, kTaken | (value & AddedTokens::kStripsLeft) | length << kLengthShift);
-    stripping = select(taken, has(value, AddedTokens::kStripsRight), stripping);
+    const auto is_space = has(kind, AddedTokens::kSpace);
+    const V32 strips = stripping.up_to(select(taken, value, unless(is_space, splat32(kNo))));
+    store(select(taken, splat32(kToken) | (value & splat32(kPayload)),
+                 unless(has(strips, AddedTokens::kStripsRight), cell)),
+          job.cells + i);
+    store((kind & splat32(AddedTokens::kSpace)) | when(starts, splat32(kStarts)) |
+              when(taken, splat32(kTaken) | (value & splat32(AddedTokens::kStripsLeft))),
+          job.kinds + i);
   }
 }
 
 OTRO_INLINE void erase_before_tokens(const TakeAddedTokens& job) {
-  Word left = 0;
-  Mask stripping;
-  for (size_t i = job.size; i-- > 0;) {
-    const Word note = job.kinds[i];
-    const Mask taken = has(note, kTaken);
-    const Mask in_token = ~is_zero(left);
-    stripping = stripping & (in_token | has(note, AddedTokens::kSpace));
-    job.cells[i] = unless((in_token | stripping) & ~taken, job.cells[i]);
-    left = count_down(left | note >> kLengthShift);
-    stripping = select(taken, has(note, AddedTokens::kStripsLeft), stripping);
+  Latest<Sweep::kBackward> span;
+  Latest<Sweep::kBackward> stripping;
+  for (size_t end = round_up(job.size, kLanes32); end > 0; end -= kLanes32) {
+    const size_t i = end - kLanes32;
+    const V32 note = load(job.kinds + i);
+    const auto taken = has(note, kTaken);
+    const V32 later =
+        span.before(select(has(note, kStarts), splat32(kNo), when(taken, splat32(kYes))));
+    const V32 is_passed = (later & splat32(kYes)) | (note & splat32(AddedTokens::kSpace));
+    const V32 strips =
+        stripping.up_to(select(taken, note, when(is_passed == splat32(0), splat32(kNo))));
+    const auto stays =
+        ((later & splat32(kYes)) | (strips & splat32(AddedTokens::kStripsLeft))) == splat32(0);
+    const V32 cell = load(job.cells + i);
+    store(select(taken, cell, when(stays, cell)), job.cells + i);
   }
 }
 
@@ -72,6 +110,7 @@ OTRO_KERNEL(NoteUntrusted) {
 
 OTRO_KERNEL(TakeAddedTokens) {
   const TakeAddedTokens job = *this;
+  choose_leftmost(job);
   place_tokens(job);
   erase_before_tokens(job);
 }

@@ -1,5 +1,6 @@
 #include "text/cells.h"
 
+#include "ct/prefix.h"
 #include "text/cell_vector.h"
 
 namespace otro::text {
@@ -16,7 +17,10 @@ OTRO_KERNEL(FromBytes) {
 }
 
 OTRO_KERNEL(ToBytes) {
-  for (size_t i = 0; i < size; ++i) bytes[i] = low_byte(cells[i]);
+  size_t i = 0;
+  for (; i + kLanes32 <= size; i += kLanes32)
+    store_narrowed(load(cells + i) & splat32(0xFF), bytes + i);
+  for (; i < size; ++i) bytes[i] = low_byte(cells[i]);
 }
 
 OTRO_KERNEL(CutAtGaps) {
@@ -31,16 +35,22 @@ OTRO_KERNEL(CutAtGaps) {
 
 OTRO_KERNEL(ToPieceText) {
   const ToPieceText job = *this;
-  const Word* at = job.first;
-  Word before = 0;  // Bytes of this piece that are already behind.
-  for (size_t i = 0; i < job.size; ++i, at += job.direction) {
-    const Word count = when(has(*at, kText), before + 1U);
-    const Word capped = count | when(count > 0xFFU, 0xFFU);
-    const Mask goes_on = equal(at[job.direction] & (kText | job.cut_flag), kText);
-    job.bytes[i] = low_byte(*at);
-    job.reach[i] = low_byte(capped);
-    job.whole[i] = low_byte(unless(goes_on, capped));
-    before = when(goes_on, count);
+  const auto cells_from = [&](ptrdiff_t i) OTRO_INLINED {
+    if (job.direction > 0) return load(job.first + i);
+    return hn::Reverse(hn::ScalableTag<uint32_t>(), load(job.first - i - (kLanes32 - 1)));
+  };
+  const auto goes_on_to = [&](V32 cell)
+                              OTRO_INLINED { return bits_are(cell, kText | job.cut_flag, kText); };
+  Latest<> piece_start(1);  // Positions count from 1 here.
+  for (size_t i = 0; i < job.size; i += kLanes32) {
+    const V32 cell = cells_from(i);
+    const V32 past = positions_from(i + 2);
+    const V32 start = piece_start.up_to(
+        select(has(cell, kText), unless(goes_on_to(cell), past - splat32(1)), past));
+    const V32 count = hn::Min(past - start, splat32(0xFF));
+    store_narrowed(cell & splat32(0xFF), job.bytes + i);
+    store_narrowed(count, job.reach + i);
+    store_narrowed(unless(goes_on_to(cells_from(i + 1)), count), job.whole + i);
   }
 }
 

@@ -68,7 +68,7 @@ void Nfc::compose(Cells& characters) const {
   ct::Words starters(tile);
   ct::Words found(tile);
   ct::Buffer<FindStarters::State> states(kRounds);
-  ct::Buffer<ct::Mask> busy(kRounds);
+  ct::Words pairings(kRounds);
   for (size_t first = 0; first < characters.size(); first += kTile) {
     const size_t count = std::min(characters.size() - first, kTile);
     roles_.look_up(&characters[first], count, second_roles.data());
@@ -77,8 +77,8 @@ void Nfc::compose(Cells& characters) const {
       roles_.look_up(starters.data(), count, found.data());
       ct::run(MakePairKeys{second_roles.data(), count, found.data()});
       composites_.look_up(found.data(), count, found.data());
-      ct::run(
-          JoinFirstPairs{&characters[first], starters.data(), found.data(), count, &busy[round]});
+      ct::run(JoinFirstPairs{&characters[first], starters.data(), found.data(), count,
+                             &pairings[round]});
     }
   }
   ct::run(SettleComposites{characters.data(), characters.size()});

@@ -1,3 +1,4 @@
+#include "ct/prefix.h"
 #include "text/cell_vector.h"
 #include "text/nfc_kernels.h"
 #include "text/utf8.h"
@@ -6,6 +7,15 @@ namespace otro::text {
 namespace {
 
 OTRO_INLINE Word rank_of(Word character) { return character >> kSpareShift & kSpareMask; }
+
+OTRO_INLINE V32 ranks_of(V32 characters) {
+  return hn::ShiftRight<kSpareShift>(characters) & splat32(kSpareMask);
+}
+OTRO_INLINE auto are_lone_starters(V32 characters) {
+  return bits_are(characters, kMarked | kSpareMask << kSpareShift, 0);
+}
+
+constexpr uint32_t kEvent = kFault;  // Keeps a value of zero from being no event.
 
 // Hangul composes by arithmetic (Unicode section 3.12), so its syllables are never decomposed.
 OTRO_INLINE V32 compose_hangul(V32 first, V32 second) {
@@ -60,28 +70,33 @@ OTRO_KERNEL(EmitParts) {
 }
 
 OTRO_KERNEL(MakeOrderKeys) {
-  Word starter_position = 0;
-  for (uint32_t i = 0; i < count; ++i) {
-    const Word rank = rank_of(characters[i]);
-    starter_position = select(is_zero(rank), i, starter_position);
-    keys[i] = (starter_position * (kSpareMask + 1) + rank) << kPositionBits | i;
+  Latest<> starter;
+  for (size_t i = 0; i < count; i += kLanes32) {
+    const V32 rank = ranks_of(load(characters + i));
+    const V32 run = starter.up_to(when(rank == splat32(0), positions_from(i + 1)));
+    store(hn::ShiftLeft<kPositionBits>(run * splat32(kSpareMask + 1) + rank) | positions_from(i),
+          keys + i);
   }
 }
 
 OTRO_KERNEL(FindStarters) {
   const FindStarters job = *this;
-  State now = *job.state;
-  for (size_t i = 0; i < job.count; ++i) {
-    const Word character = job.characters[i];
-    const Word point = when(has(character, kText), character & kPayload);
-    const Word rank = rank_of(character);
-    const Mask joined = has(character, kMarked);
-    const Mask is_starter = is_zero(rank);
-    job.starters[i] = unless(joined | (rank < now.blocks_below) | is_zero(point), now.starter);
-    now.starter = select(joined | is_starter, point, now.starter);
-    now.blocks_below = select(joined, now.blocks_below, unless(is_starter, rank + 1U));
+  Latest<> starter(job.state->starter);
+  Latest<> unjoined(job.state->unjoined);
+  for (size_t i = 0; i < job.count; i += kLanes32) {
+    const V32 character = load(job.characters + i);
+    const V32 point = when(has(character, kText), character & splat32(kPayload));
+    const V32 rank = ranks_of(character);
+    const auto joined = has(character, kMarked);
+    const V32 first =
+        starter.before(when(unless(joined, rank) == splat32(0), point | splat32(kEvent)));
+    const V32 blocker =
+        unjoined.before(unless(joined, rank | splat32(kEvent))) & splat32(kSpareMask);
+    const auto may_join = both(exceeds(hn::Max(rank, splat32(1)), blocker),
+                               exceeds(unless(joined, point), splat32(0)));
+    store(when(may_join, without(first, kEvent)), job.starters + i);
   }
-  *job.state = now;
+  *job.state = {starter.event(), unjoined.event()};
 }
 
 OTRO_KERNEL(MakePairKeys) {
@@ -94,32 +109,33 @@ OTRO_KERNEL(MakePairKeys) {
 
 OTRO_KERNEL(JoinFirstPairs) {
   const JoinFirstPairs job = *this;
+  Latest<> pairing(*job.last_pairing);
   for (size_t i = 0; i < job.count; i += kLanes32) {
-    const V32 second = load(job.characters + i) & splat32(kPayload);
-    store(load(job.composites + i) | compose_hangul(load(job.starters + i), second),
-          job.composites + i);
+    const V32 character = load(job.characters + i);
+    const V32 composite = load(job.composites + i) |
+                          compose_hangul(load(job.starters + i), character & splat32(kPayload));
+    const V32 earlier =
+        pairing.before(composite | when(are_lone_starters(character), splat32(kEvent)));
+    const auto joins = both(exceeds(composite, splat32(0)), bits_are(earlier, kPayload, 0));
+    store(select(joins, splat32(kText | kMarked) | composite, character), job.characters + i);
   }
-  Mask busy = *job.starter_is_busy;
-  for (size_t i = 0; i < job.count; ++i) {
-    const Word character = job.characters[i];
-    const Mask joins = ~busy & ~is_zero(job.composites[i]);
-    const Mask is_new_starter = is_zero(character & (kMarked | kSpareMask << kSpareShift));
-    job.characters[i] = select(joins, kText | kMarked | job.composites[i], character);
-    busy = joins | (busy & ~is_new_starter);
-  }
-  *job.starter_is_busy = busy;
+  *job.last_pairing = pairing.event();
 }
 
 OTRO_KERNEL(SettleComposites) {
-  Word composite = 0;
-  for (size_t i = size; i-- > 0;) {
-    const Word character = characters[i];
-    const Mask joined = has(character, kMarked);
-    const Mask is_starter = ~joined & is_zero(rank_of(character));
-    const Word plain = character & (kText | kToken | kPayload);
-    const Mask has_none = is_zero(composite);
-    characters[i] = unless(joined, select(is_starter & ~has_none, composite, plain));
-    composite = unless(is_starter, composite | when(joined & has_none, plain));
+  Latest<Sweep::kBackward> joiner;
+  Latest<Sweep::kBackward> last_joiner;
+  for (size_t end = round_up(size, kLanes32); end > 0; end -= kLanes32) {
+    Word* at = characters + end - kLanes32;
+    const V32 character = load(at);
+    const auto joined = has(character, kMarked);
+    const V32 plain = character & splat32(kText | kToken | kPayload);
+    const V32 boundary = when(are_lone_starters(character), splat32(kEvent));
+    const V32 joins = when(joined, plain);
+    const V32 last =
+        last_joiner.before(boundary | unless(has(joiner.before(boundary | joins), kText), joins));
+    store(unless(joined, select(both(are_lone_starters(character), has(last, kText)), last, plain)),
+          at);
   }
 }
 

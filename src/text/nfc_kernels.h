@@ -40,7 +40,7 @@ struct MakeOrderKeys {
 struct FindStarters {
   struct State {
     ct::Word starter;
-    ct::Word blocks_below;
+    ct::Word unjoined;  // The rank of the last character that joined nothing.
   };
   const ct::Word* characters;
   size_t count;
@@ -60,9 +60,9 @@ struct MakePairKeys {
 struct JoinFirstPairs {
   ct::Word* characters;
   const ct::Word* starters;
-  ct::Word* composites;
+  const ct::Word* composites;
   size_t count;
-  ct::Mask* starter_is_busy;
+  ct::Word* last_pairing;
   OTRO_DECLARE_KERNEL;
 };
 

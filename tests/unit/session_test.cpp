@@ -90,15 +90,33 @@ TEST(Sessions, TheBudgetRefusesOneTooMany) {
   EXPECT_EQ(sessions.open("c").stats().look_ups, 0);
 }
 
-TEST(Sessions, AFailedRebuildIsAnErrorAndNeverAReusedInstance) {
+TEST(Sessions, NoSlotIsReadAfterAFailedRebuild) {
+  struct FailingRebuilds : SlotLog {
+    void on_touch(ct::Touch touch, const ct::Region& region, const void* address,
+                  size_t size) override {
+      if (touch == ct::Touch::kRebuild) throw std::bad_alloc();
+      SlotLog::on_touch(touch, region, address, size);
+    }
+  };
   const Session session = Sessions(built_in(), {.pool_size = 2, .epoch = 50}).open("a");
   session.prepare_to_encode();
-  SlotLog log;
-  only_thread_with_memory = std::this_thread::get_id();
+  const FailingRebuilds log;
   EXPECT_THROW(session.encode(kText), std::bad_alloc);
   EXPECT_THROW(session.encode(kText), std::bad_alloc);
   EXPECT_EQ(log.epochs.size(), 2);
   EXPECT_EQ(log.addresses.size(), 100);
+}
+
+TEST(Sessions, AFailedRebuildIsAnErrorAndNeverAReusedInstance) {
+  const Session session = Sessions(built_in(), {.pool_size = 2, .epoch = 50}).open("a");
+  {
+    const SlotLog rebuilds_in_line;  // So the workers have no spare buffers.
+    session.prepare_to_encode();
+  }
+  only_thread_with_memory = std::this_thread::get_id();
+  EXPECT_THROW(session.encode(kText), std::bad_alloc);
+  EXPECT_THROW(session.encode(kText), std::bad_alloc);
+  EXPECT_EQ(session.stats().epochs, 2);
 
   only_thread_with_memory = std::thread::id();
   for (int queued_failures = 0; queued_failures < 2; ++queued_failures) {
