@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(otro VERSION 0.1.0 DESCRIPTION "Turns prompts into tokens without showing them to the host"
         LANGUAGES CXX)
+
+# The cross compiler of tools/build_arm64 is one release behind.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "otro needs GCC 16, and this is GCC ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(OTRO_HUB "Download tokenizers from the Hugging Face Hub, with libcurl" ON)
 option(OTRO_PYTHON "Build the Python package, with nanobind" OFF)
@@ -10,7 +15,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and scanning turns off unity builds.
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -31,6 +38,7 @@ endforeach()
 
 # Line tables let the leak checks name a source line; Valgrind reads DWARF 4 from every compiler.
 add_compile_options(-Wall -Wextra -Wshadow -fno-strict-aliasing -gdwarf-4 -g1)
+add_compile_options(-Wno-cpp)  # Debian's Abseil includes <ciso646>.
 add_compile_definitions(OTRO_VERSION="${PROJECT_VERSION}")
 include_directories(src include ${PROJECT_BINARY_DIR})
 

@@ -38,8 +38,10 @@ class ArchiveWriter {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
   template <class T>
-  requires std::is_class_v<T>
-  void write(const T& value) { const_cast<T&>(value).fields(*this); }
+    requires std::is_class_v<T>
+  void write(const T& value) {
+    const_cast<T&>(value).fields(*this);
+  }
   void write(const std::string& text) {
     write(uint64_t{text.size()});
     bytes += text;
@@ -97,7 +99,7 @@ class ArchiveReader {
   }
   void read(bool& value) { value = next<uint8_t>() != 0; }
   template <class T>
-  requires std::is_class_v<T>
+    requires std::is_class_v<T>
   void read(T& value) {
     value.fields(*this);
     if constexpr (requires { value.is_sound(); }) require(value.is_sound());

@@ -31,7 +31,7 @@ File File::open(const std::filesystem::path& path) {
 }
 File File::create(const std::filesystem::path& path) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  struct stat status {};
+  struct stat status{};
   if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
     checked(fchmod(descriptor, 0600));
   }
@@ -48,7 +48,7 @@ File File::standard_input() { return File(dup(STDIN_FILENO)); }
 File File::standard_output() { return File(dup(STDOUT_FILENO)); }
 
 size_t File::size() const {
-  struct stat status {};
+  struct stat status{};
   checked(fstat(descriptor_, &status));
   return S_ISREG(status.st_mode) ? static_cast<size_t>(status.st_size) : 0;
 }

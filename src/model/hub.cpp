@@ -133,8 +133,8 @@ class Repository {
     Draft draft(folder_ / "blobs", size_t{1} << (file.ends_with(".safetensors") ? 40 : 30));
     const std::string url =
         join(endpoint, "/", model_, "/resolve/", has_commit() ? commit_ : revision_, "/", file);
-    Response response = download(
-        url, token, [&](std::string_view part) { draft.append(part); }, progress);
+    Response response =
+        download(url, token, [&](std::string_view part) { draft.append(part); }, progress);
     // huggingface_hub reads the commit from a HEAD request, and some mirrors give it only there.
     if (response.status == 200 && !response.headers.contains("x-repo-commit")) {
       response = download(url, token, {}, {});

@@ -39,17 +39,17 @@ if(OTRO_CPU)
 endif()
 
 if(OTRO_CUDA)
-  find_package(CUDAToolkit 12 QUIET)
+  find_package(CUDAToolkit 13 QUIET)
   # The frontend's headers come in the Python package nvidia-cudnn-frontend, which ./test installs.
   file(GLOB python_packages ${PROJECT_BINARY_DIR}/venv/lib/python*/site-packages)
   find_path(CUDNN_FRONTEND_HEADERS cudnn_frontend.h HINTS ${python_packages} PATH_SUFFIXES include)
   find_path(CUDNN_HEADERS cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
-  find_library(CUDNN_LIBRARY NAMES cudnn libcudnn.so.9 HINTS ${CUDAToolkit_LIBRARY_DIR})
+  find_library(CUDNN_LIBRARY NAMES cudnn libcudnn.so.9 HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_BIN_DIR}/../lib)
   if(CUDAToolkit_NVCC_EXECUTABLE AND CUDNN_FRONTEND_HEADERS AND CUDNN_HEADERS AND CUDNN_LIBRARY)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
     set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real CACHE STRING "")
     enable_language(CUDA)
-    # nvcc takes none of the C++ options, and clang-tidy none of nvcc's.
+    # nvcc takes none of the C++ options, and clang-tidy none of nvcc's. It stops at C++20.
     add_library(otro_cuda_kernels OBJECT ${devices}/cuda_kernels.cu)
     set_target_properties(otro_cuda_kernels PROPERTIES COMPILE_OPTIONS -std=c++20 CUDA_STANDARD 20
                           CUDA_RUNTIME_LIBRARY Shared EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
@@ -63,7 +63,7 @@ if(OTRO_CUDA)
                                PUBLIC ${CUDNN_HEADERS} ${CUDAToolkit_INCLUDE_DIRS})
 
     add_device(cuda ${devices}/cuda.cpp $<TARGET_OBJECTS:otro_cuda_kernels>)
-    target_link_libraries(otro_cuda PRIVATE otro_cuda_attention CUDA::cudart CUDA::cublas ${CUDNN_LIBRARY})
+    target_link_libraries(otro_cuda PRIVATE otro_cuda_attention CUDA::cudart CUDA::cublas CUDA::nvrtc ${CUDNN_LIBRARY})
     target_link_options(otro_cuda PRIVATE LINKER:--no-undefined)
   else()
     message(STATUS "otro generate gets no CUDA device: it needs the CUDA Toolkit, cuDNN and cudnn_frontend.h")

@@ -12,7 +12,7 @@ std::atomic<int> pending_signal = 0;
 }  // namespace
 
 Interruption::Interruption() {
-  struct sigaction hold {};
+  struct sigaction hold{};
   hold.sa_handler = [](int signal) { pending_signal = signal; };
   hold.sa_flags = SA_RESETHAND | SA_RESTART;
   for (size_t i = 0; i < kSignals.size(); ++i) {
