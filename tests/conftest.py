@@ -71,8 +71,8 @@ def driver_for(isa):
         if not (BUILD / "arm64/tests/driver").exists():
             pytest.skip("no AArch64 build: run tools/build_arm64")
         libraries = BUILD / "arm64/root/usr/lib/aarch64-linux-gnu"
-        runtime = BUILD / "arm64/compiler/aarch64-conda-linux-gnu/lib"
         emulator = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
+        runtime = next(BUILD.glob("arm64/compiler/lib/gcc/aarch64-*/*"))
         emulator += ["-E", f"LD_LIBRARY_PATH={libraries}:{runtime}"]
         return Driver([*emulator, BUILD / "arm64/tests/driver"], {"OTRO_ISA": isa})
     flag = {"avx512": "avx512_vbmi2", "avx2": "avx2", "neon": "asimd"}[isa]

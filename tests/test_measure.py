@@ -45,3 +45,4 @@ def test_bad_corpus(otro, corpus, cause):
 def test_bench_reports_every_engine(otro):
     rows = rows_of(otro("bench", ROOT / "traces/code.txt"))
     assert {"scan", "pool", "pool, paper", "sqrt", "path", "plain"} <= set(rows)
+    assert {"UTF-8", "split", "tokens", "ids"} <= set(rows["engine, ready"])

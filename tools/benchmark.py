@@ -1,7 +1,7 @@
-"""Times otro beside `tokenizers` on one core, interleaved, and prints Markdown tables.
+"""Times loading, very long texts and the pool in C++, on one core, and prints a Markdown table.
 
 Run ./test first: it builds the timer and unpacks the data. Then:
-    build/venv/bin/python tools/benchmark.py [encode] [decode] [load] [scale] [pool]
+    build/venv/bin/python tools/benchmark.py [load] [scale] [pool]
 """
 
 import json
@@ -52,6 +52,13 @@ def excerpts(text: str, size: int) -> list[str]:
     return [data[start : start + size].decode(errors="ignore") for start in starts]
 
 
+def peak_bytes(*command: str | Path) -> int:
+    result = subprocess.run(
+        ["time", "-f%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+    )
+    return 1024 * int(result.stderr)
+
+
 class Subject:
     """One tokenizer, in both libraries."""
 
@@ -76,21 +83,9 @@ class Subject:
         self.prompt.write_bytes(text.encode())
         return self.ask(command, self.prompt)
 
-    def command_line(self) -> tuple[float, int]:
-        """Seconds and peak bytes of `otro encode` on the current prompt."""
-        start = time.perf_counter()
-        command = [
-            "time",
-            "-f%M",
-            f"{BUILD}/otro",
-            "encode",
-            f"-t{self.compiled}",
-            str(self.prompt),
-        ]
-        result = subprocess.run(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
-        )
-        return time.perf_counter() - start, 1024 * int(result.stderr)
+    def command_line(self) -> int:
+        """The peak bytes of `otro encode` on the current prompt."""
+        return peak_bytes(BUILD / "otro", "encode", "-t", self.compiled, self.prompt)
 
     def encode_pair(self, text: str) -> tuple[Measure, Measure]:
         self.prompt.write_bytes(text.encode())
@@ -98,15 +93,6 @@ class Subject:
         assert json.loads(ids) == self.peer.encode(text).ids
         peer = partial(self.peer.encode_batch_fast, [text])
         return partial(self.on_text, "encode", text), partial(seconds_for, peer)
-
-    def encode(self) -> Iterator[Row]:
-        for text in ("english", "multilingual", "chinese"):
-            pairs = map(self.encode_pair, excerpts(text, 32768))
-            yield f"Encode 32 KiB {text}, ns a byte", compare(pairs, 32768e-9)
-        again = self.encode_pair(excerpts("english", 32768)[0])
-        yield "The same English again and again", compare([again] * ROUNDS, 32768e-9)
-        pairs = map(self.encode_pair, excerpts("english", 100))
-        yield "Encode 100 bytes, µs", compare(pairs, 1e-6)
 
     def pool(self) -> Iterator[Row]:
         def pair(text: str) -> tuple[Measure, Measure]:
@@ -118,15 +104,6 @@ class Subject:
             compare(map(pair, excerpts("english", 32768)), 32768e-9),
         )
 
-    def decode(self) -> Iterator[Row]:
-        text = excerpts("english", 32768)[0]
-        ids = self.peer.encode(text).ids
-        peer = partial(seconds_for, partial(self.peer.decode, ids, False))
-        pair = partial(self.on_text, "decode", text), peer
-        yield "Decode 32 KiB, ns an id", compare([pair] * ROUNDS, len(ids) * 1e-9)
-        stream = statistics.median(self.on_text("stream", text[:500]) for _ in range(ROUNDS))
-        yield "Stream, µs an id", f"{stream / len(self.peer.encode(text[:500])) * 1e6:.0f}"
-
     def load(self) -> Iterator[Row]:
         def peer() -> float:
             start = time.perf_counter()
@@ -134,10 +111,15 @@ class Subject:
             return time.perf_counter() - start
 
         yield "Load JSON, ms", compare([(partial(self.ask, "load", self.json), peer)] * 9, 1e-3)
+        load = f"import tokenizers; tokenizers.Tokenizer.from_file({str(self.json)!r})"
+        theirs = peak_bytes(sys.executable, "-c", load)
+        theirs -= peak_bytes(sys.executable, "-c", "import tokenizers")
+        ours = peak_bytes(BUILD / "otro", "info", "-t", self.json)
+        yield "Load JSON, peak MB", f"{ours / 1e6:.0f} / {theirs / 1e6:.0f}"
         ready = statistics.median(self.ask("load", self.compiled) for _ in range(ROUNDS))
         yield "Load compiled, ms", f"{ready * 1e3:.1f}"
         self.prompt.write_text(excerpts("english", 100)[0])
-        whole = statistics.median(self.command_line()[0] for _ in range(ROUNDS))
+        whole = statistics.median(seconds_for(self.command_line) for _ in range(ROUNDS))
         yield "Whole `otro encode`, 100 bytes, ms", f"{whole * 1e3:.0f}"
 
     def scale(self) -> Iterator[Row]:
@@ -156,7 +138,7 @@ class Subject:
             return self.on_text("encode", megabyte * 100) / 100
 
         yield "1 MB / 100 MB, ns a byte", compare([(small, large)], 1e-3)
-        yield "Peak bytes a byte, at 100 MB", f"{self.command_line()[1] / 1e8:.1f}"
+        yield "Peak bytes a byte, at 100 MB", f"{self.command_line() / 1e8:.1f}"
 
 
 def main() -> None:
@@ -165,7 +147,7 @@ def main() -> None:
     for name in NAMES:
         with tempfile.TemporaryDirectory() as scratch:
             subject = Subject(name, Path(scratch))
-            for part in sys.argv[1:] or ["encode", "decode", "load"]:
+            for part in sys.argv[1:] or ["load", "scale"]:
                 for label, cell in getattr(subject, part)():
                     rows.setdefault(label, []).append(cell)
             subject.timer.communicate()

@@ -26,14 +26,18 @@ struct Decoder::Choice {
   ct::Mask has_token = {};
 };
 
-Decoder::Choice Decoder::choose(const ct::Word* ids, size_t count,
-                                const RunOptions& options) const {
+Decoder::Choice Decoder::choose(const ct::Word* ids, size_t count, const RunOptions& options,
+                                bool with_outlines) const {
   const uint32_t padding_id = outline_of_.entries - 1;
   Choice choice{ct::Words(count), ct::Words(count), ct::Words(count)};
   ct::Words& facts = choice.cut_bytes;
   ct::run(BoundIds{ids, count, padding_id, choice.ids.data()});
-  options.access.read(outline_of_, choice.ids.data(), count, choice.outlines.data());
-  options.access.read(facts_, choice.outlines.data(), count, facts.data());
+  if (with_outlines) {
+    options.access.read(outline_of_, choice.ids.data(), count, choice.outlines.data());
+    options.access.read(facts_, choice.outlines.data(), count, facts.data());
+  } else {
+    flags_.look_up(choice.ids.data(), count, facts.data());
+  }
   if (options.refuse_unknown) {
     facts.clear_overrun();
     if (const auto index = text::first_fault(facts)) throw UnknownIdError(*index);
@@ -63,7 +67,7 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
   const size_t outline_words = count * outlines_.most_words();
   if (outline_words * Speller::kWordBytes >= text::kMaxCells)
     fail("too many ids to decode at once");
-  Choice choice = choose(ids, count, options);
+  Choice choice = choose(ids, count, options, true);
   text::Cells outline =
       outlines_.spell(std::move(choice.outlines), outline_words, &kNo, {options.access.read});
   const ct::Word outline_bytes =
@@ -89,7 +93,7 @@ void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Access
 
 ct::Word Decoder::step(StreamState& state, const ct::Word* id, ct::Byte* frame,
                        const RunOptions& options) const {
-  Choice choice = choose(id, id == nullptr ? 0 : 1, options);
+  Choice choice = choose(id, id == nullptr ? 0 : 1, options, false);
   const text::Cells token =
       texts_.spell(std::move(choice.ids), texts_.most_words(), &state.has_token, options.access);
   text::Cells bytes(StreamState::kHeldBytes + token.size());

@@ -9,6 +9,7 @@
 
 #include "decode/rules.h"
 #include "decode/speller.h"
+#include "lookup/sparse_map.h"
 
 namespace otro::decode {
 
@@ -48,14 +49,16 @@ class Decoder {
                 const RunOptions& options) const;
 
   void fields(auto& archive) {
-    archive(texts_, outline_of_, outlines_, facts_, stripped_byte_, has_fallback_, frame_size_);
+    archive(texts_, outline_of_, outlines_, facts_, flags_, stripped_byte_, has_fallback_,
+            frame_size_);
   }
   bool is_sound() const { return frame_size_ <= 1 << 16 && outline_of_.entries >= 2; }
 
  private:
   struct Choice;
 
-  Choice choose(const ct::Word* ids, size_t count, const RunOptions& options) const;
+  Choice choose(const ct::Word* ids, size_t count, const RunOptions& options,
+                bool with_outlines) const;
   text::Cells to_characters(text::Cells bytes, size_t most_bytes) const;
   void strip(text::Cells& characters, ct::Mask* has_text) const;
 
@@ -63,7 +66,8 @@ class Decoder {
   Speller texts_;
   ct::Table outline_of_;
   Speller outlines_;
-  ct::Table facts_;  // By outline.
+  ct::Table facts_;          // By outline.
+  lookup::SparseMap flags_;  // By id: those of its facts. Far smaller than outline_of_.
   std::optional<uint8_t> stripped_byte_;
   bool has_fallback_ = false;
   uint32_t frame_size_ = 0;

@@ -77,6 +77,9 @@ Decoder::Decoder(const Rules& rules) : stripped_byte_(rules.stripped_byte) {
   outline_of_ = ct::Table(outline_numbers);
   outlines_ = outlines.finish();
   facts_ = ct::Table(facts);
+  for (uint32_t& number : outline_numbers)
+    number = facts[number] & (kIsToken | kIsSpecial | kIsUnknown);
+  flags_ = lookup::SparseMap(std::move(outline_numbers));
   frame_size_ = static_cast<uint32_t>(round_up(longest + StreamState::kHeldBytes, 4));
 }
 

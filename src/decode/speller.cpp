@@ -1,5 +1,7 @@
 #include "decode/speller.h"
 
+#include <ranges>
+
 #include "base/fail.h"
 #include "ct/compact.h"
 #include "decode/rules.h"
@@ -7,21 +9,38 @@
 namespace otro::decode {
 
 void Speller::Builder::add(std::string_view bytes, bool is_fallback) {
-  const size_t address = words_.size();
-  const size_t count = std::max<size_t>(1, divide_up(bytes.size(), kWordBytes));
-  if (count >> (32 - kAddressBits) != 0) refuse("a token of ", bytes.size(), " bytes");
-  if ((address + count) >> kAddressBits != 0) refuse("a vocabulary of over 16 MiB");
-  entries_.push_back(static_cast<uint32_t>(count << kAddressBits | address));
-  words_.resize(address + count, words_[0]);
-  char* end = std::ranges::copy(bytes, reinterpret_cast<char*>(&words_[address])).out;
-  if (is_fallback) *end = kAfterFallback;
+  std::string& string = strings_.emplace_back(bytes);
+  if (is_fallback) string += kAfterFallback;
+  if (string.empty()) string = kPadding;
+  if (string.size() > kMostBytes) refuse("a token of ", bytes.size(), " bytes");
 }
 
 Speller Speller::Builder::finish() const {
+  std::vector<std::pair<std::string_view, uint32_t>> sorted;
+  for (const auto& [index, string] : std::views::enumerate(strings_)) {
+    if (!string.empty()) sorted.emplace_back(string, index);
+  }
+  std::ranges::sort(sorted, std::greater());  // So each follows those that it starts.
+
+  std::vector<uint32_t> entries(strings_.size());
+  std::vector<uint32_t> words = {kPaddingWord};
+  std::string_view stored;
+  size_t address = 0;
+  for (const auto& [string, index] : sorted) {
+    if (!stored.starts_with(string)) {
+      stored = string;
+      address = words.size();
+      words.resize(address + divide_up(string.size(), kWordBytes));
+      std::ranges::copy(string, reinterpret_cast<char*>(&words[address]));
+    }
+    entries[index] = static_cast<uint32_t>(string.size() << kAddressBits | address);
+  }
+  if (words.size() > kAddressMask) refuse("a vocabulary of over 16 MiB");
+
   Speller speller;
-  speller.entries_ = ct::Table(entries_);
-  speller.words_ = ct::Table(words_);
-  speller.most_words_ = std::ranges::max(entries_) >> kAddressBits;
+  speller.entries_ = ct::Table(entries);
+  speller.words_ = ct::Table(words);
+  speller.most_words_ = divide_up(std::ranges::max(entries) >> kAddressBits, kWordBytes);
   return speller;
 }
 
@@ -34,8 +53,10 @@ Speller::Spelt Speller::from_tables(ct::Words indices, size_t word_capacity, Rea
   ct::Words counts(slots.size());
   ct::run(CountWords{slots.data(), slots.size(), counts.data()});
   ct::spread(slots, std::move(counts), word_capacity);
-  ct::run(ListAddresses{slots.data(), slots.size(), &spelt.first_count});
+  ct::Words spare_bits(slots.size());
+  ct::run(ListAddresses{slots.data(), slots.size(), spare_bits.data(), &spelt.first_count});
   read(words_, slots.data(), slots.size(), slots.data());
+  ct::run(PadWords{slots.data(), slots.size(), spare_bits.data()});
   return spelt;
 }
 

@@ -20,22 +20,24 @@ struct Access {
 };
 
 // A list of strings, kept in words of four bytes, from which secret indices spell out a text.
+// A string that starts another has no words of its own.
 class Speller {
  public:
   static constexpr size_t kWordBytes = 4;
   static constexpr uint32_t kPaddingWord = 0xFEFEFEFE;
   static constexpr unsigned kAddressBits = 22;
+  static constexpr uint32_t kAddressMask = (1 << kAddressBits) - 1;
+  static constexpr size_t kMostBytes = UINT32_MAX >> kAddressBits;
 
   class Builder {
    public:
     void add(std::string_view bytes, bool is_fallback);
     // Unlike an empty string, this does not count as the first token.
-    void add_nothing() { entries_.push_back(0); }
+    void add_nothing() { strings_.emplace_back(); }
     Speller finish() const;
 
    private:
-    std::vector<uint32_t> entries_;
-    std::vector<uint32_t> words_ = {kPaddingWord};  // So address 0 gives nothing.
+    std::vector<std::string> strings_;
   };
 
   size_t most_words() const { return most_words_; }
@@ -49,7 +51,7 @@ class Speller {
   oram::Blocks blocks() const;
 
   void fields(auto& archive) { archive(entries_, words_, most_words_); }
-  bool is_sound() const { return most_words_ < 1U << (32 - kAddressBits); }
+  bool is_sound() const { return most_words_ <= divide_up(kMostBytes, kWordBytes); }
 
  private:
   // The words of the strings, one after the other, and how many are the first string's.
@@ -60,7 +62,7 @@ class Speller {
   Spelt from_tables(ct::Words indices, size_t word_capacity, Reader read) const;
   Spelt from_blocks(const ct::Words& indices, size_t word_capacity, oram::Memory& memory) const;
 
-  ct::Table entries_;  // The address of the first word, and above it the number of words.
+  ct::Table entries_;  // The address of the first word, and above it the number of bytes.
   ct::Table words_;
   uint32_t most_words_ = 0;
 };
@@ -76,7 +78,15 @@ struct CountWords {
 struct ListAddresses {
   ct::Word* slots;
   size_t size;
+  ct::Word* spare_bits;  // Those of each word that lie past the end of its string.
   ct::Word* first_token_words;
+  OTRO_DECLARE_KERNEL;
+};
+
+struct PadWords {
+  ct::Word* words;
+  size_t size;
+  const ct::Word* spare_bits;
   OTRO_DECLARE_KERNEL;
 };
 

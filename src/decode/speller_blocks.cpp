@@ -2,6 +2,7 @@
 // of words in the string. Those follow, changed so that padding is a hole.
 
 #include "ct/compact.h"
+#include "decode/rules.h"
 #include "decode/speller.h"
 
 namespace otro::decode {
@@ -10,12 +11,13 @@ oram::Blocks Speller::blocks() const {
   oram::Blocks blocks(block_shape());
   for (size_t i = 0; i < blocks.count; ++i) {
     const uint32_t entry = entries_.at(i);
-    const uint32_t address = entry & ((1U << kAddressBits) - 1);
-    const uint32_t count =
-        words_.at(address) == kPaddingWord ? 0 : std::min(entry >> kAddressBits, most_words_);
-    blocks.words[i] = entry == 0 ? 0 : count + 1;
-    for (size_t word = 0; word < count; ++word) {
-      blocks.words[(word + 1) * blocks.count + i] = words_.at(address + word) ^ kPaddingWord;
+    const size_t bytes = std::min<size_t>(entry >> kAddressBits, most_words_ * kWordBytes);
+    const bool is_empty = static_cast<char>(words_.at(entry & kAddressMask)) == kPadding;
+    blocks.words[i] = entry == 0 ? 0 : 1 + (is_empty ? 0 : divide_up(bytes, kWordBytes));
+    for (size_t word = 0; word * kWordBytes < bytes; ++word) {
+      const size_t spare_bytes = kWordBytes - std::min(bytes - word * kWordBytes, kWordBytes);
+      blocks.words[(word + 1) * blocks.count + i] =
+          (words_.at((entry & kAddressMask) + word) ^ kPaddingWord) & UINT32_MAX >> 8 * spare_bytes;
     }
   }
   return blocks;

@@ -3,9 +3,12 @@
 #include <random>
 
 #include "base/clock.h"
+#include "ct/declassify.h"
 #include "measure/engine_names.h"
 #include "measure/text_table.h"
-#include "tokenizer/session_state.h"
+#include "text/cells.h"
+#include "text/utf8.h"
+#include "tokenizer/encoding.h"
 
 namespace otro::measure {
 namespace {
@@ -74,24 +77,56 @@ std::vector<std::string> oram_row(const std::string& name, const Tokenizer& toke
           megabytes(plan->bytes(Direction::kDecode))};
 }
 
+std::string nanoseconds_each(double seconds, size_t count) {
+  return count == 0 ? "-" : fixed(seconds * 1e9 / static_cast<double>(count), 1);
+}
+
+// One encode, with the seconds of each stage: UTF-8, the text stages, tokens, ids.
+std::vector<double> encode_by_stage(const Compiled& compiled, Lease lease, std::string_view text) {
+  std::vector<double> seconds;
+  const auto timed = [&](auto stage) { seconds.push_back(seconds_for(stage)); };
+  text::Cells cells(0);
+  timed([&] {
+    cells = text::from_bytes(ct::from_caller(text.data()), text.size(), UINT32_MAX);
+    text::require_utf8(cells);
+  });
+  for (const text::Stage& stage : compiled.pipeline.stages) {
+    timed([&] { std::visit([&](const auto& held) { held.apply(cells, {}); }, stage); });
+  }
+  std::optional<Encoding> encoding;
+  timed([&] {
+    if (!lease.is_scan()) compiled.merge.prepare(cells);
+    encoding.emplace(compiled, std::move(cells), lease, Encoding::Ids(), Encoding::Ids());
+    lease.end_request();
+  });
+  timed([&] { encoding->to_ids(encoding->count(1), {}); });
+  return seconds;
+}
+
 std::vector<std::string> engine_row(const std::string& name, const Tokenizer& tokenizer,
                                     std::string_view text) {
   const Session session = Sessions(tokenizer, {.engine = engine_named(name)}).open("");
   const std::vector<uint32_t> ids = tokenizer.encode(text);
+  if (session.encode(text) != ids) fail("the ", name, " engine gave other ids than scan");
+  std::vector<std::vector<double>> samples;
   const double encode = median_of([&] {
     session.prepare_to_encode();
-    return seconds_for([&] {
-      if (session.encode(text) != ids) fail("the ", name, " engine gave other ids than scan");
-    });
+    samples.push_back(
+        encode_by_stage(Internals::of(tokenizer), Lease(Internals::session_of(session)), text));
+    return std::ranges::fold_left(samples.back(), 0.0, std::plus());
   });
   const double decode = median_of([&] {
     session.prepare_to_decode();
     return seconds_for([&] { session.decode(ids); });
   });
-  const auto nanoseconds_each = [](double seconds, size_t count) {
-    return count == 0 ? "-" : fixed(seconds * 1e9 / static_cast<double>(count), 0);
-  };
-  return {name, nanoseconds_each(encode, text.size()), nanoseconds_each(decode, ids.size())};
+
+  std::vector<std::string> row = {name, nanoseconds_each(encode, text.size())};
+  for (size_t stage = 0; stage < samples[0].size(); ++stage) {
+    std::ranges::sort(samples, {}, [&](const auto& sample) { return sample[stage]; });
+    row.push_back(nanoseconds_each(samples[samples.size() / 2][stage], text.size()));
+  }
+  row.push_back(nanoseconds_each(decode, ids.size()));
+  return row;
 }
 
 }  // namespace
@@ -110,8 +145,9 @@ std::string bench_orams(const Tokenizer& tokenizer) {
 }
 
 std::string bench_engines(const Tokenizer& tokenizer, std::string_view text) {
-  std::vector<std::vector<std::string>> rows = {
-      {"engine, ready", "encode ns/byte", "decode ns/id"}};
+  std::vector<std::vector<std::string>> rows = {{"engine, ready", "encode ns/byte", "UTF-8"}};
+  rows[0].append_range(Internals::of(tokenizer).pipeline.names());
+  rows[0].append_range(std::array{"tokens", "ids", "decode ns/id"});
   for (const std::string& name : kEngineNames) rows.push_back(engine_row(name, tokenizer, text));
   return text_table(rows);
 }

@@ -12,7 +12,7 @@
 namespace otro::model {
 
 // Ids and merge ranks are below this.
-constexpr uint32_t kIdLimit = (1 << 21) - 1;
+constexpr uint32_t kIdLimit = (1 << 21) - 2;  // With the decoder's two more, ids fit in 21 bits.
 constexpr uint32_t kNoId = UINT32_MAX;
 
 // U+2581, which SentencePiece vocabularies have in place of a space.

@@ -31,7 +31,7 @@ class Lazy {
 // All that running a tokenizer needs. Everything in it is public.
 struct Compiled {
   // Raise this whenever the meaning or layout of anything in fields() changes.
-  static constexpr uint32_t kLayoutVersion = 4;
+  static constexpr uint32_t kLayoutVersion = 5;
 
   static std::shared_ptr<Compiled> from_json(Array<char> json);
 
@@ -80,6 +80,7 @@ struct Compiled {
 // For otro's own tools, which look inside a Tokenizer.
 struct Internals {
   static const Compiled& of(const Tokenizer& tokenizer) { return *tokenizer.compiled_; }
+  static SessionState* session_of(const Tokenizer& tokenizer) { return tokenizer.session_.get(); }
   // What the planner needs to know of a chat, and its secrets.
   static std::string request_for(const Chat& chat, const ChatOptions& options);
   static std::span<const ct::Bytes> secrets_of(const Chat& chat);
