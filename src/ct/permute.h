@@ -48,9 +48,10 @@ OTRO_INLINE Part load_part(const uint8_t* entries) {
   return in_register(hn::LoadDup128(hn::ScalableTag<uint8_t>(), entries));
 }
 // The shuffle gives zero where the top bit is set, which the addition does for every other part.
+// That is the same for every row, so it leaves the loop.
 OTRO_INLINE Selector select_part(Mask8 in_row, V8 column, size_t part) {
-  const V8 index = select(in_row, column, splat8(0x80)) ^ splat8(part * kPartEntries);
-  return hn::SaturatedAdd(index, splat8(0x70));
+  const V8 in_part = hn::SaturatedAdd(column ^ splat8(part * kPartEntries), splat8(0x70));
+  return in_part | in_register(hn::VecFromMask(hn::ScalableTag<uint8_t>(), hn::Not(in_row)));
 }
 OTRO_INLINE V8 unpicked(V8 /*column*/) { return splat8(0); }
 OTRO_INLINE V8 pick(V8 result, Selector selector, Part part) {

@@ -49,6 +49,9 @@ OTRO_INLINE void scan_row(const uint8_t* planes, size_t entries, const V8 (&rows
 template <size_t kWays, size_t kPlanes>
 OTRO_INLINE void scan_rows(TableView table, V8 row, const V8 (&rows)[kWays],
                            const V8 (&columns)[kWays], V8 (&results)[kWays][kPlanes]) {
+  if (kPartEntries < kRowEntries && table.entries < kRowEntries) {
+    return scan_row(table.rows, table.entries, rows, columns, results, row);
+  }
   // A test between the parts of each row would cost more than the padding of the last.
   for (size_t at = 0; at < table.entries; at += kRowEntries, row = row + splat8(1)) {
     scan_row(table.rows + at * kPlanes, kRowEntries, rows, columns, results, row);

@@ -8,7 +8,7 @@ namespace otro::lookup {
 namespace {
 
 // A smaller shelf saves less than folding and unfolding cost.
-constexpr size_t kLeastFolded = 500;
+constexpr size_t kLeastFolded = 250;
 // One pattern in this many helps to choose the marks.
 constexpr size_t kSampleStep = 16;
 
@@ -36,7 +36,7 @@ Shelvings shelve(const std::vector<Pattern>& patterns, const Marks& marks) {
   }
   for (auto& [shelves, folded_set] : shelvings) {
     if (shelves[0].size() > kMaxKeys) fail("the vocabulary has too many tokens of one length");
-    for (uint8_t shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
+    for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
       const auto left = [&](uint32_t i) { return (takers[i] & shelf) == 0; };
       const auto taken = std::ranges::stable_partition(shelves[0], left);
       if (taken.size() < kLeastFolded) continue;
@@ -139,8 +139,7 @@ CandidateTables::CandidateTables(std::vector<Pattern> patterns) {
 
 bool Level::is_sound() const {
   return length <= kMaxPatternBytes && uint64_t{suffix_lengths} >> length == 0 &&
-         folded.size() == static_cast<size_t>(std::popcount(folded_set)) &&
-         folded.size() <= kShelves;
+         folded.size() == static_cast<size_t>(std::popcount(folded_set));
 }
 
 bool CandidateTables::is_sound() const {

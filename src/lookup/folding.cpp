@@ -48,7 +48,7 @@ uint8_t shelves_that_take(std::string_view text, const Marks& marks) {
 
 Marks choose_marks(std::span<const std::string_view> texts) {
   Marks marks{};
-  for (uint8_t shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
+  for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
     std::vector<Window> windows;
     for (const std::string_view text : texts) {
       if (text.size() >= kFold && shelves_that_take(text, marks) == 0) {

@@ -13,10 +13,10 @@
 namespace otro::lookup {
 
 constexpr size_t kFold = 4;
-constexpr size_t kShelves = 6;
+constexpr size_t kShelves = 8;
 // A set of shelves has a bit for each. These look at the start of a string, and the rest at its
 // end.
-constexpr uint8_t kShelvesByStart = 0b110001;
+constexpr uint8_t kShelvesByStart = 0b00110001;
 
 // For each byte, the shelves that mark it.
 using Marks = std::array<uint8_t, 256>;
