@@ -211,3 +211,33 @@ def merges_only(rng):
     tokens, merges = grow_merges(rng, atoms, rng.randint(1, 60), rng.choice([6, 9, 128]))
     vocabulary = {token: i for i, token in enumerate(dict.fromkeys(tokens))}
     return {"model": {"type": "BPE", "vocab": vocabulary, "merges": merges}}
+
+
+def whole_pieces_too(rng, tokens, merges):
+    """With tokens that no merge makes, which only a whole piece can give."""
+    joined = (rng.choice(tokens) + rng.choice(tokens) for _ in range(20))
+    tokens = [*tokens, *(text for text in joined if len(text) <= 128)]
+    vocabulary = {token: i for i, token in enumerate(dict.fromkeys(tokens))}
+    vocabulary |= {
+        atom: len(vocabulary) + i
+        for i, atom in enumerate(sorted(set(pre_tokenizers.ByteLevel.alphabet()) - set(vocabulary)))
+    }
+    split = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
+    bpe = {"type": "BPE", "vocab": vocabulary, "merges": merges, "ignore_merges": True}
+    return {"pre_tokenizer": split | {"use_regex": False}, "model": bpe}
+
+
+def long_chains(rng):
+    """More tokens end at one position than the recurrence has lanes."""
+    tokens, merges = grow_merges(rng, "ab", rng.randint(1, 40), 128)
+    for length in range(2, rng.randint(40, 128)):
+        for last in "ab":
+            cut = rng.choice([1, length - 1, rng.randrange(1, length)])
+            merges.append(["a" * cut, "a" * (length - cut - 1) + last])
+            tokens.append("".join(merges[-1]))
+    return whole_pieces_too(rng, tokens, merges)
+
+
+def many_merges(rng):
+    """Enough tokens of one length for their tables to be folded."""
+    return whole_pieces_too(rng, *grow_merges(rng, "abcdefghijklmnopqrstuvwxyz", 150_000, 12))

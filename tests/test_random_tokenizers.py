@@ -29,6 +29,11 @@ def merges_cases(rng, spec, cases):
     cases.encode([make.word(rng, 8, tokens) for _ in range(30)])
 
 
+def long_cases(rng, spec, cases):
+    tokens = [token for token in spec["model"]["vocab"] if token.isascii() and token.isalpha()]
+    cases.encode([*tokens[-20:], *(make.word(rng, size, tokens) for size in [4] * 20 + [2000] * 3)])
+
+
 def compare(driver, make_spec, add_cases, seeds):
     """Returns the share of the tokenizers that otro took."""
     generators = [random.Random(seed) for seed in seeds]
@@ -70,7 +75,17 @@ def test_merge_tables(driver, seeds):
     assert compare(driver, make.merges_only, merges_cases, seeds) == 1
 
 
+def test_long_chains(driver, seeds):
+    assert compare(driver, make.long_chains, long_cases, seeds[::6]) == 1
+
+
+def test_folded_tables(driver):
+    assert compare(driver, make.many_merges, long_cases, range(1)) == 1
+
+
 def test_neon():
     neon = driver_for("neon")
     assert compare(neon, make.any_components, components_cases, range(30)) > 0.5
     assert compare(neon, make.merges_only, merges_cases, range(30)) == 1
+    assert compare(neon, make.long_chains, long_cases, range(1)) == 1
+    assert compare(neon, make.many_merges, long_cases, range(1)) == 1

@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <format>
 #include <map>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "ct/compact.h"
 #include "ct/sort.h"
@@ -143,6 +145,22 @@ TEST_P(Primitives, LongestMatchesAreExact) {
     while (length > 0 && !values.contains(tail())) --length;
     ASSERT_EQ(matches.view().length(end - 1).raw, length);
     ASSERT_EQ(matches.view().value(end - 1).raw, length > 0 ? values[tail()] : 0);
+  }
+}
+
+TEST(LongestMatches, TakeMorePhrasesThanOneLevelHolds) {
+  std::vector<std::string> texts;
+  for (uint32_t i = 0; i < 70'000; ++i) texts.push_back(std::format("<|s_{}|>", 100'000 + i));
+  texts.emplace_back("0|>");
+  std::vector<lookup::Phrase> phrases;
+  for (const auto& [i, text] : std::views::enumerate(texts)) phrases.emplace_back(text, i);
+  const lookup::PhraseTables tables(phrases);
+  for (const uint32_t i : {0, 34'999, 35'000, 69'999, 70'000}) {
+    const auto* bytes = reinterpret_cast<const ct::Byte*>(texts[i].data());
+    lookup::LongestMatches matches(
+        tables, text::to_piece_text(text::from_bytes(bytes, texts[i].size(), UINT32_MAX)));
+    EXPECT_EQ(matches.view().length(texts[i].size() - 1).raw, texts[i].size());
+    EXPECT_EQ(matches.view().value(texts[i].size() - 1).raw, i);
   }
 }
 
