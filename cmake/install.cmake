@@ -1,6 +1,13 @@
 # What `cmake --install`, the .deb and the wheel hold.
 include(CMakePackageConfigHelpers)
 
+# GCC 16's libstdc++ is newer than most distributions', so each file has a hidden copy of what it uses.
+foreach(target otro otro_shared _core otro_cpu otro_cuda)
+  if(TARGET ${target})
+    target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a,--as-needed)
+  endif()
+endforeach()
+
 install(TARGETS otro)
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completions/otro DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
