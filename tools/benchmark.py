@@ -1,7 +1,7 @@
 """Times loading, very long texts and the pool in C++, on one core, and prints a Markdown table.
 
 Run ./test first: it builds the timer and unpacks the data. Then:
-    build/venv/bin/python tools/benchmark.py [load] [scale] [pool]
+    build/venv/bin/python tools/benchmark.py [load] [scale] [pool] [NAME...]
 """
 
 import json
@@ -142,16 +142,18 @@ class Subject:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {max(ALL_CORES)})
+    os.sched_setaffinity(0, {min(ALL_CORES)})
     rows: dict[str, list[str]] = {}
-    for name in NAMES:
+    names = [word for word in sys.argv[1:] if word in NAMES] or NAMES
+    parts = [word for word in sys.argv[1:] if word not in NAMES] or ["load", "scale"]
+    for name in names:
         with tempfile.TemporaryDirectory() as scratch:
             subject = Subject(name, Path(scratch))
-            for part in sys.argv[1:] or ["load", "scale"]:
+            for part in parts:
                 for label, cell in getattr(subject, part)():
                     rows.setdefault(label, []).append(cell)
             subject.timer.communicate()
-    print("| |", " | ".join(NAMES), "|\n|" + "---|" * (len(NAMES) + 1))
+    print("| |", " | ".join(names), "|\n|" + "---|" * (len(names) + 1))
     for label, cells in rows.items():
         print("|", " | ".join([label, *cells]), "|")
 
