@@ -23,6 +23,11 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="use all the data, not a sample")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--full"):
+        pytest.skip("slow: pass --full")
+
+
 @pytest.fixture(scope="session")
 def full(request):
     return request.config.getoption("--full")

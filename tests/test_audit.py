@@ -15,6 +15,7 @@ from chats import small_model
 from conftest import BUILD, IS_X86, PAPER_TOKENIZERS, ROOT
 
 x86_only = pytest.mark.skipif(not IS_X86, reason="reads x86-64 machine code")
+LEVELS = ["table", "process", "taint", "native", "static"]
 SAMPLES = [ROOT / "traces/medical.txt", ROOT / "traces/code.txt"]
 
 
@@ -50,7 +51,7 @@ def files_blamed(report, level):
 @x86_only
 def test_scan_passes_all_five_levels(audit, otro):
     report = audit("--compare")
-    assert verdicts(report) == dict.fromkeys("table process taint native static".split(), "pass")
+    assert verdicts(report) == dict.fromkeys(LEVELS, "pass")
     assert report["audited"]["binary_sha256"] in subprocess.getoutput(f"sha256sum {BUILD}/otro")
     reasons = {entry["reason"]: entry for entry in report["declassifications"]}
     assert reasons["kMergeShape"]["places"][0].startswith("src/merge/")
@@ -63,19 +64,23 @@ def test_scan_passes_on_real_tokenizers(audit, pair, full, name):
     assert audit(*options, tokenizer=name)["verdict"] == "pass"
 
 
-@pytest.mark.parametrize("engine", ["pool", "sqrt", "path"])
+@pytest.mark.parametrize(
+    "engine", ["pool", *(pytest.param(name, marks=pytest.mark.slow) for name in ("sqrt", "path"))]
+)
 def test_orams_pass_what_they_claim(audit, engine):
     assert verdicts(audit("--engine", engine)) == {"table": "pass", "taint": "pass"}
 
 
+@pytest.mark.slow
 def test_process_reports_the_merge_loop(audit, pair):
     report = audit("--engine=pool", "--pool-size=1", "--epoch=400", "--level=process", *pair)
     assert any(file.startswith("src/merge/") for file in files_blamed(report, "process"))
 
 
-def test_plain_fails(audit, pair):
-    report = audit("--engine", "plain", "--level", "table,process,taint", *pair)
-    for level in ("table", "process", "taint"):
+def test_plain_fails(audit, pair, full):
+    levels = ["table", "process", "taint"] if full else ["table"]
+    report = audit("--engine", "plain", "--level", ",".join(levels), *pair)
+    for level in levels:
         assert {"src/oram/plain_table.cpp", "src/ct/table.cpp"} <= files_blamed(report, level)
 
 
@@ -133,6 +138,7 @@ def test_no_output_overwrites_the_tokenizer(otro, tmp_path):
     assert file.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_taint_covers_a_chat(otro, pair, tmp_path):
     options = ["audit", "-t", small_model(tmp_path), "--level", "taint", *pair]
     assert b"the turns of a chat" in otro(*options, check=True).stdout
@@ -231,10 +237,10 @@ int main(int count, char** words) {
 @pytest.mark.parametrize(
     ("mode", "verdict"),
     [
-        ("quiet sound", "pass"),
+        pytest.param("quiet sound", "pass", marks=pytest.mark.slow),
         ("quiet leaky", "leak"),
         ("noisy sound", "inconclusive"),
-        ("noisy leaky", "leak"),
+        pytest.param("noisy leaky", "leak", marks=pytest.mark.slow),
         ("quiet failing", "inconclusive"),
     ],
 )

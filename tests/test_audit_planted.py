@@ -69,18 +69,24 @@ def test_static_finds_exactly_the_planted_kernels(audit):
 
 # Nothing can be compared after a branch, so that leak has a run of its own.
 @pytest.mark.parametrize(
-    "names", ["branch", "index masked prefetch unused avx512 rare formatting"], ids=["one", "rest"]
+    "names",
+    [
+        pytest.param("branch", marks=pytest.mark.slow),
+        pytest.param("index masked prefetch unused avx512 rare formatting", id="rest"),
+    ],
 )
-def test_code_leaks(audit, names):
-    status, levels = audit(names, "--level", "process,taint,native")
+def test_code_leaks(audit, full, names):
+    watching = ["process"] * full + ["taint", "native"]
+    status, levels = audit(names, "--level", ",".join(watching))
     assert status == 1
     has_avx512 = "avx512_vbmi2" in Path("/proc/cpuinfo").read_text()
     running = [name for name in names.split() if has_avx512 or name != "avx512"]
-    for level in ("process", "taint", "native"):
+    for level in watching:
         claimed = {LINES[name] for name in running if level in CODE_LEAKS[name][1]}
         assert places(levels[level]) == claimed, level
 
 
+@pytest.mark.slow
 def test_a_leak_inside_a_cache_line_needs_byte_granularity(audit):
     assert audit("index", "--level", "native", "--granularity", "line")[0] == 0
     assert audit("prefetch", "--level", "native", "--granularity", "line")[0] == 1
@@ -96,6 +102,7 @@ def test_oram_fault(audit, name):
         assert places(levels["table"]) == {LINES["scatter table"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file"), [("byte table", "src/ct/table.cpp"), ("scatter", LINES["scatter"][0])]
 )

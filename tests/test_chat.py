@@ -117,7 +117,8 @@ def test_thinking_and_tools_in_qwen3(data, compiled):
         "{% for i in [0, 1] %}{{ p[i] }}{% endfor %}{% endif %}",
         "{{ '%s:%s' % (a, b) }}{{ '{}'.format('x') }}{{ a is string }}{{ a.kind is defined }}",
         "{{ a[:2] }}|{{ a[1:-1] }}|{{ (b | trim)[-3:] }}|{{ a[0] }}{{ b[-1] }}{{ a[4:2] }}",
-        "{% for n in range(6) %}{{ 'y' if a | length == n }}{{ 'z' if n < b | length }}{% endfor %}",
+        "{% for n in range(6) %}{{ 'y' if a | length == n }}"
+        "{{ 'z' if n < b | length }}{% endfor %}",
         "{{ a.split('a', 1)[1] }}|{{ a.split('a', 2)[-1] }}|{{ b.split(' ', 0)[0] }}",
         "{% for part in a.split('<think>') %}{{ part | trim }}{% endfor %}",
     ],
@@ -232,7 +233,13 @@ def test_template_file_wins_and_a_bad_config_stops_only_chats(tmp_path):
         tokenizer.encode_chat(HELLO)
 
 
-@pytest.mark.parametrize("name", REAL_TOKENIZERS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name == "qwen3" else pytest.param(name, marks=pytest.mark.slow)
+        for name in REAL_TOKENIZERS
+    ],
+)
 def test_clean_under_memcheck(otro, compiled, name, tmp_path):
     (tmp_path / "answer").write_text("<think>\nhm</think>\n\n Yes ")
     roles = ["--chat", "--role", "user,assistant", "-", tmp_path / "answer"]

@@ -54,6 +54,8 @@ def test_installed_library(tmp_path):
     for artefact in (libraries / "libotro.so", *BUILD.glob("python/otro/*.so")):
         sections = run("readelf", "--sections", "--wide", artefact)
         assert all(name in sections for name in ("otro_kernels", ".symtab", ".debug_line"))
+    for artefact in (prefix / "bin/otro", *libraries.glob("**/*.so"), *BUILD.glob("python/*/*.so")):
+        assert "GLIBCXX" not in run("readelf", "--version-info", artefact)
 
 
 def test_deb(tmp_path):
@@ -76,10 +78,9 @@ def test_deb(tmp_path):
     assert completions("decode", "--engine", "s") == ["scan", "sqrt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_pip_install(tmp_path, full, source):
-    if not full:
-        pytest.skip("builds everything again: pass --full")
+def test_pip_install(tmp_path, source):
     clean = {"PATH": os.environ["PATH"]}
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     pip, wanted = tmp_path / "venv/bin/pip", f"git+file://{ROOT}"
