@@ -5,7 +5,8 @@ from typing import Any
 
 from vllm.exceptions import VLLMValidationError
 from vllm.renderers.base import BaseRenderer
-from vllm.renderers.chat_utils import ChatTemplateResolutionError, parse_chat_messages
+from vllm.renderers.chat_utils import parse_chat_messages
+from vllm.renderers.hf import ChatTemplateResolutionError
 from vllm.sampling_params import SamplingParams
 from vllm.utils.async_utils import make_async
 from vllm.v1.engine.detokenizer import BaseIncrementalDetokenizer, IncrementalDetokenizer

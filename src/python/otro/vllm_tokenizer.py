@@ -14,14 +14,15 @@ from otro._core import Error
 from otro.adapter import AutoTokenizer, Token
 
 # Another release may send text down a path that this plug-in does not cover.
-CHECKED_RELEASE = "0.32"
+CHECKED_RELEASES = ("0.32", "0.36")
 
 
 class OtroTokenizer(AutoTokenizer):
     @classmethod
     def from_pretrained(cls, name_or_path: Any, **options: Any) -> "OtroTokenizer":
-        if vllm.__version__.split(".")[:2] != CHECKED_RELEASE.split("."):
-            raise Error(f"otro's plug-in needs vLLM {CHECKED_RELEASE}, not {vllm.__version__}")
+        if ".".join(vllm.__version__.split(".")[:2]) not in CHECKED_RELEASES:
+            wanted = " or ".join(CHECKED_RELEASES)
+            raise Error(f"otro's plug-in needs vLLM {wanted}, not {vllm.__version__}")
         if envs.VLLM_USE_RUST_FRONTEND:
             raise Error("VLLM_USE_RUST_FRONTEND has a tokenizer of its own, which is not otro")
         # otro uses the standard cache, and finds its token as huggingface_hub does.
