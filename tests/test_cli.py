@@ -225,7 +225,6 @@ def test_limit(error, output, tmp_path):
         "encode --role user",
         "encode --chat --no-special",
         "encode --chat --role system,user",
-        "encode --threads 2",
         "encode --jsonl text --threads 0",
         "decode --frames",
         "compile",

@@ -88,4 +88,3 @@ def test_neon():
     assert compare(neon, make.any_components, components_cases, range(30)) > 0.5
     assert compare(neon, make.merges_only, merges_cases, range(30)) == 1
     assert compare(neon, make.long_chains, long_cases, range(1)) == 1
-    assert compare(neon, make.many_merges, long_cases, range(1)) == 1

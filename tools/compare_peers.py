@@ -137,6 +137,8 @@ def rows_for(path: Path) -> Iterator[Row]:
     batches = [[texts * 8] for texts in rounds_of("english", 1024)]
     pair: Calls = {"two": on_threads(2), "one": on_threads(1)}
     yield "64 × 1 KiB on two threads, beside one", race(pair, batches, 65536e-9)
+    batches = [[texts] for texts in rounds_of("english", 1 << 20) * 3]
+    yield "1 MiB on two threads, beside one", race(pair, batches, 2**20 * 1e-9)
 
 
 def main() -> None:

@@ -41,14 +41,15 @@ double time_on_text(const otro::Tokenizer& tokenizer, const std::string& command
 }  // namespace
 
 int main() try {
+  std::cout << std::unitbuf;
   std::optional<otro::Tokenizer> tokenizer;
   for (std::string command, path; std::cin >> command >> std::ws && std::getline(std::cin, path);) {
     if (command == "load" || !tokenizer) {
       tokenizer.reset();
-      std::cout << seconds_for([&] { tokenizer = otro::Tokenizer::load(path); }) << std::endl;
+      std::cout << seconds_for([&] { tokenizer = otro::Tokenizer::load(path); }) << '\n';
     } else {
       const auto text = otro::File::open(path).map();
-      std::cout << time_on_text(*tokenizer, command, {text.data(), text.size()}) << std::endl;
+      std::cout << time_on_text(*tokenizer, command, {text.data(), text.size()}) << '\n';
     }
   }
 } catch (const std::exception& error) {

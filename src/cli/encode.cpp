@@ -34,10 +34,15 @@ void add_data_set_options(CLI::App& command, EncodeJob& job) {
       "Encode this field of each line's JSON object. Parsing JSON is not oblivious");
   jsonl->type_name("FIELD")->excludes("--role");
   job.threads = std::thread::hardware_concurrency();
-  command.add_option("--threads", job.threads, "For --jsonl (default: one for each core)")
+  const auto set_threads = [&job](size_t count) {
+    job.threads = job.chat_options.encoding.threads = count;
+  };
+  command
+      .add_option_function<size_t>(
+          "--threads", set_threads,
+          "The most threads (default: 1, or with --jsonl one for each core)")
       ->check(CLI::Range(1, 1024).description(""))
-      ->type_name("N")
-      ->needs(jsonl);
+      ->type_name("N");
 }
 
 }  // namespace

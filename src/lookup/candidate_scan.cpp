@@ -21,16 +21,14 @@ void locate_and_fetch(const Shelf& shelf, Planes hashes, size_t count, Planes re
 CandidateScan::CandidateScan(const CandidateTables& tables, const PieceText& text)
     : tables_(tables),
       text_(text),
-      levels_(tables.levels.begin(),
-              std::ranges::upper_bound(tables.levels, text.bytes.size(), {}, &Level::length)),
+      levels_(tables.levels_up_to(text.bytes.size())),
       tile_size_(round_up(std::min(text.bytes.size(), kTilePositions), kFoldedPositions)),
       hashes_(kHashPlanes, tile_size_),
       records_(levels_.size() * kFetchedPlanes, tile_size_),
       marks_(ct::kVectorBytes + tile_size_),
       choices_(tile_size_),
       folded_hashes_(kShelves * kHashPlanes, tile_size_ / kFold),
-      folded_records_(kShelves * kFetchedPlanes, tile_size_ / kFold),
-      sightings_(tables.levels.back().length + 1U) {}
+      folded_records_(kShelves * kFetchedPlanes, tile_size_ / kFold) {}
 
 void CandidateScan::fetch_tile(size_t first, size_t count) {
   tile_first_ = first;
@@ -63,11 +61,12 @@ void CandidateScan::fetch_folded(const Level& level, size_t count, Planes record
   ct::run(unfold);
 }
 
-void CandidateScan::confirm_block(size_t first, size_t count, Candidates* candidates) {
+void CandidateScan::confirm_block(size_t first, size_t count, Sightings* sightings,
+                                  Candidates* candidates) {
   for (size_t i = 0; i < levels_.size(); ++i) {
     ct::run(Confirm{levels_[i].length, levels_[i].suffix_lengths,
                     records_of(i).from(first - tile_first_), &text_.reach[first],
-                    &text_.whole[first], count, sightings_.data(), &candidates[i]});
+                    &text_.whole[first], count, sightings, &candidates[i]});
   }
 }
 

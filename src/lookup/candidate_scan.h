@@ -10,17 +10,15 @@ namespace otro::lookup {
 // A large table serves this many positions while it is in cache; else L3 bandwidth is the limit.
 constexpr size_t kTilePositions = 2048;
 
-// Takes the text in order: a tile, and then each of its blocks.
+// Fetches any tile, and then confirms its blocks.
 class CandidateScan {
  public:
   CandidateScan(const CandidateTables& tables, const PieceText& text);
 
-  // Those that are short enough for the text.
-  std::span<const Level> levels() const { return levels_; }
-
   void fetch_tile(size_t first, size_t count);
-  // Fills one Candidates for each level, except for its kLength.
-  void confirm_block(size_t first, size_t count, Candidates* candidates);
+  // Fills one Candidates for each level that the text is long enough for, except for its kLength.
+  // `sightings`, by length, must have seen every earlier block.
+  void confirm_block(size_t first, size_t count, Sightings* sightings, Candidates* candidates);
 
  private:
   Planes records_of(size_t level) { return records_.planes().after(level * kFetchedPlanes); }
@@ -37,7 +35,6 @@ class CandidateScan {
   ct::Bytes choices_;
   PlaneBuffer folded_hashes_;
   PlaneBuffer folded_records_;
-  ct::Buffer<Sightings> sightings_;
 };
 
 }  // namespace otro::lookup

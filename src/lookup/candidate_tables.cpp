@@ -137,6 +137,10 @@ CandidateTables::CandidateTables(std::vector<Pattern> patterns) {
   });
 }
 
+std::span<const Level> CandidateTables::levels_up_to(size_t length) const {
+  return {levels.begin(), std::ranges::upper_bound(levels, length, {}, &Level::length)};
+}
+
 bool Level::is_sound() const {
   return length <= kMaxPatternBytes && uint64_t{suffix_lengths} >> length == 0 &&
          folded.size() == static_cast<size_t>(std::popcount(folded_set));

@@ -56,6 +56,8 @@ struct CandidateTables {
   CandidateTables() = default;
   explicit CandidateTables(std::vector<Pattern> patterns);
 
+  std::span<const Level> levels_up_to(size_t length) const;
+
   void fields(auto& archive) { archive(marks, levels); }
   bool is_sound() const;
 

@@ -34,7 +34,7 @@ class Buckets {
 
   std::vector<uint32_t> largest_first() const {
     std::vector<uint32_t> order(starts_.size() - 1);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater(),
                              [this](uint32_t i) { return keys_of(i).size(); });
     return order;

@@ -41,8 +41,8 @@ void mark_control_tokens(std::vector<AddedToken>& tokens) {
   }
   for (AddedToken& token : tokens) {
     const std::string_view name = tag_name(token.content);
-    const bool is_html = kHtmlElements.find(" " + std::string(name) + " ") != std::string::npos &&
-                         !special_tags.contains(name);
+    const bool is_html =
+        kHtmlElements.contains(" " + std::string(name) + " ") && !special_tags.contains(name);
     const std::u32string points = to_code_points(token.content);
     token.control =
         token.special || (!is_html && is_mark(points.front()) && is_mark(points.back()) &&

@@ -72,7 +72,8 @@ class Draft {
   }
 
   void append(std::string_view part) {
-    if ((size_ += part.size()) > max_bytes_) fail("the download is over ", max_bytes_, " bytes");
+    size_ += part.size();
+    if (size_ > max_bytes_) fail("the download is over ", max_bytes_, " bytes");
     if (!file_.is_open()) open();
     file_.write(part.data(), static_cast<std::streamsize>(part.size()));
     require_written();

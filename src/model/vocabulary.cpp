@@ -43,9 +43,9 @@ bool marks_every_space(const Spec& spec) {
   for (const Normalizer& step : spec.normalizers) {
     const auto* prepend = std::get_if<Prepend>(&step);
     const auto* replace = std::get_if<Replace>(&step);
-    if (marks && prepend != nullptr && prepend->text.find(' ') != std::string::npos) return false;
+    if (marks && prepend != nullptr && prepend->text.contains(' ')) return false;
     if (replace == nullptr) continue;
-    if (marks && replace->content.find(' ') != std::string::npos) return false;
+    if (marks && replace->content.contains(' ')) return false;
     marks |= replace->pattern.text == " " && replace->content == kSpaceMarker;
   }
   for (const PreTokenizer& step : spec.pre_tokenizers) {
@@ -61,10 +61,10 @@ bool marks_every_space(const Spec& spec) {
 std::string text_of(std::string_view token, const Vocabulary& vocabulary) {
   if (vocabulary.byte_level) {
     std::string bytes = from_byte_level(token).value_or("");
-    return bytes.find(static_cast<char>(kUnknownByte)) == std::string::npos ? bytes : "";
+    return !bytes.contains(static_cast<char>(kUnknownByte)) ? bytes : "";
   }
   if (!vocabulary.space_is_marker) return std::string(token);
-  return token.find(' ') == std::string_view::npos ? replace_all(token, kSpaceMarker, " ") : "";
+  return !token.contains(' ') ? replace_all(token, kSpaceMarker, " ") : "";
 }
 
 // Returns whether there are any.

@@ -64,7 +64,7 @@ HashedEntries::HashedEntries(std::span<const Entry> all_entries)
   std::optional<lookup::Placement> placement;
   for (int attempt = 0; !placement; ++attempt) {
     if (attempt == kSeedsToTry) fail("found no perfect hash for the merges");
-    seed_ = 0x9E3779B9 * uint64_t(attempt);
+    seed_ = 0x9E3779B9 * static_cast<uint64_t>(attempt);
     std::vector<PairHash> keys;
     keys.reserve(entries.size());
     for (const Entry& entry : entries) keys.emplace_back(entry.left, entry.right, seed_);

@@ -49,10 +49,13 @@ if(OTRO_CUDA)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
     set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real CACHE STRING "")
     enable_language(CUDA)
+    # nvcc's host compiler is an older GCC, whose libstdc++ must not be linked.
+    set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
+    set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES "")
     # nvcc takes none of the C++ options, and clang-tidy none of nvcc's. It stops at C++20.
     add_library(otro_cuda_kernels OBJECT ${devices}/cuda_kernels.cu)
     set_target_properties(otro_cuda_kernels PROPERTIES COMPILE_OPTIONS -std=c++20 CUDA_STANDARD 20
-                          CUDA_RUNTIME_LIBRARY Shared EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+                          CUDA_RUNTIME_LIBRARY None EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
     # The frontend is slow to compile, and would take clang-tidy minutes.
     add_library(otro_cuda_attention OBJECT ${devices}/cuda_attention.cpp)
@@ -64,6 +67,7 @@ if(OTRO_CUDA)
 
     add_device(cuda ${devices}/cuda.cpp $<TARGET_OBJECTS:otro_cuda_kernels>)
     target_link_libraries(otro_cuda PRIVATE otro_cuda_attention CUDA::cudart CUDA::cublas CUDA::nvrtc ${CUDNN_LIBRARY})
+    set_target_properties(otro_cuda PROPERTIES CUDA_RUNTIME_LIBRARY None)
     target_link_options(otro_cuda PRIVATE LINKER:--no-undefined)
   else()
     message(STATUS "otro generate gets no CUDA device: it needs the CUDA Toolkit, cuDNN and cudnn_frontend.h")

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "lookup/candidate_scan.h"
-#include "lookup/longest_match.h"
+#include "base/parallel.h"
+#include "scan/last_tokens.h"
 #include "text/cells.h"
 
 namespace otro::scan {
@@ -12,6 +12,12 @@ namespace {
 using model::Token;
 
 static_assert(model::kMaxTokenBytes <= lookup::kMaxPhraseBytes);
+
+size_t threads_for(size_t cells, size_t most) {
+  constexpr size_t kLeastShare = 2048;
+  constexpr size_t kMostUseful = 8;  // The recurrence is serial.
+  return std::max<size_t>(1, std::min({most, cells / kLeastShare, kMostUseful}));
+}
 
 // Up to this length, each length has a lane. The other lanes are for the long tokens.
 size_t longest_common_length(const std::vector<Token>& tokens) {
@@ -68,52 +74,29 @@ Engine::Engine(const model::Vocabulary& vocabulary) {
   ids_ = ct::Table(ids);
 }
 
-void Engine::find_last_tokens(const lookup::PieceText& text, lookup::Planes last_tokens) const {
-  const size_t size = text.bytes.size();
-  lookup::CandidateScan scan(candidates_, text);
-  const size_t short_lanes = scan.levels().size();
-  ct::Buffer<lookup::Candidates> candidates(kGroupLanes);
-  for (size_t i = 0; i < short_lanes; ++i) {
-    std::ranges::fill(candidates[i].planes[lookup::Candidates::kLength], scan.levels()[i].length);
-  }
-  lookup::PlaneBuffer chain_scratch(4, lookup::kBlockPositions);
-  ct::Buffer<ct::Half> history(size);
-  ct::Buffer<ct::Half> turned(ct::kVectorBytes * FindLastTokens::kTurnedStride);
-
-  for (size_t tile = 0; tile < size; tile += lookup::kTilePositions) {
-    const size_t tile_end = std::min(size, tile + lookup::kTilePositions);
-    scan.fetch_tile(tile, tile_end - tile);
-    lookup::LongestMatches matches(long_tokens_.phrases, text, tile, tile_end - tile);
-    for (size_t first = tile; first < tile_end; first += lookup::kBlockPositions) {
-      const size_t count = std::min(tile_end - first, lookup::kBlockPositions);
-      const lookup::Planes longest =
-          matches.view().planes.after(lookup::LongestMatches::kValue).from(first - tile);
-      scan.confirm_block(first, count, candidates.data());
-      long_tokens_.find_chains(longest, count, chain_scratch.planes(), &candidates[short_lanes]);
-      ct::run(FindLastTokens{candidates.data(), short_lanes + long_tokens_.lanes.size(),
-                             short_lanes, long_tokens_.pinned.data(), long_tokens_.pinned.size(),
-                             longest, count, turned.data(), &history[size - 1 - first],
-                             last_tokens.from(first)});
-    }
-  }
-}
-
-void Engine::find_tokens(text::Cells& cells) const {
+void Engine::find_tokens(text::Cells& cells, size_t threads) const {
   lookup::PlaneBuffer last_tokens(kLastTokenPlanes, cells.size());
-  find_last_tokens(text::to_piece_text(cells), last_tokens.planes());
+  find_last_tokens(candidates_, long_tokens_, text::to_piece_text(cells),
+                   threads_for(cells.size(), threads), last_tokens.planes());
   ct::run(KeepTokenEnds{cells.data(), cells.size(), last_tokens.planes()});
 }
 
-void Engine::find_ids(text::Cells& cells) const {
+void Engine::find_ids(text::Cells& cells, size_t threads) const {
   ct::Words values(cells.size());
-  const auto run = [&](ResolveStep::Step step) {
-    ct::run(ResolveStep{step, cells.data(), values.data(), cells.size()});
-  };
-  run(ResolveStep::kTakeByte);
-  ct::gather(first_of_byte_, values.data(), values.size(), values.data());
-  run(ResolveStep::kAddNumber);
-  ct::gather(ids_, values.data(), values.size(), values.data());
-  run(ResolveStep::kStoreId);
+  threads = threads_for(cells.size(), threads);
+  const size_t share = round_up(divide_up(cells.size(), threads), ct::kVectorBytes);
+  in_parallel(threads, [&](size_t thread) {
+    const size_t first = std::min(thread * share, cells.size());
+    const size_t count = std::min(cells.size() - first, share);
+    const auto run = [&](ResolveStep::Step step) {
+      ct::run(ResolveStep{step, &cells[first], &values[first], count});
+    };
+    run(ResolveStep::kTakeByte);
+    ct::gather(first_of_byte_, &values[first], count, &values[first]);
+    run(ResolveStep::kAddNumber);
+    ct::gather(ids_, &values[first], count, &values[first]);
+    run(ResolveStep::kStoreId);
+  });
 }
 
 }  // namespace otro::scan

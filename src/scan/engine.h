@@ -14,9 +14,9 @@ class Engine {
   explicit Engine(const model::Vocabulary& vocabulary);
 
   // Leaves one cell for each token, and holes. The new ones hold the token's last byte and number.
-  void find_tokens(text::Cells& cells) const;
+  void find_tokens(text::Cells& cells, size_t threads = 1) const;
   // Turns those into token cells. It scans a large table, so compact and shorten them first.
-  void find_ids(text::Cells& cells) const;
+  void find_ids(text::Cells& cells, size_t threads = 1) const;
 
   void fields(auto& archive) { archive(candidates_, long_tokens_, first_of_byte_, ids_); }
   bool is_sound() const {
@@ -24,8 +24,6 @@ class Engine {
   }
 
  private:
-  void find_last_tokens(const lookup::PieceText& text, lookup::Planes last_tokens) const;
-
   lookup::CandidateTables candidates_;
   LongTokens long_tokens_;
   ct::Table first_of_byte_;

@@ -37,8 +37,8 @@ std::vector<Node> list_nodes(const std::vector<Token>& tokens, const std::vector
   }
   if (nodes.size() > UINT16_MAX) fail("the vocabulary has too many long tokens");
   std::ranges::sort(nodes, [](const Node& a, const Node& b) {
-    return std::lexicographical_compare(a.text.rbegin(), a.text.rend(), b.text.rbegin(),
-                                        b.text.rend());
+    return std::ranges::lexicographical_compare(a.text | std::views::reverse,
+                                                b.text | std::views::reverse);
   });
   return nodes;
 }

@@ -1,7 +1,7 @@
 #include <numeric>
-#include <thread>
 
 #include "base/fail.h"
+#include "base/parallel.h"
 #include "otro/chat.h"
 #include "tokenizer/encoding.h"
 
@@ -24,24 +24,14 @@ void share_out(const std::vector<size_t>& sizes, size_t threads,
     before += cost;
   }
 
-  std::vector<std::exception_ptr> failures(threads);
-  const auto run = [&](size_t share) {
+  in_parallel(threads, [&](size_t share) {
     size_t i = share == 0 ? 0 : ends[share - 1];
     try {
       for (; i < ends[share]; ++i) work(i);
     } catch (const Error& error) {
-      failures[share] = std::make_exception_ptr(BatchError(i, error.what()));
-    } catch (...) {
-      failures[share] = std::current_exception();
+      throw BatchError(i, error.what());
     }
-  };
-  std::vector<std::jthread> others;
-  for (size_t share = 1; share < threads; ++share) others.emplace_back(run, share);
-  run(0);
-  others.clear();
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  });
 }
 
 std::vector<std::vector<uint32_t>> encode_each(const std::vector<size_t>& sizes,
@@ -79,6 +69,7 @@ std::vector<std::vector<uint32_t>> Tokenizer::encode_batch(std::span<const std::
   std::ranges::transform(texts, sizes.begin(), std::ranges::size);
   return encode_each(sizes, options, batch, [&](size_t i) {
     EncodeOptions own = options;
+    own.threads = batch.threads / texts.size();
     if (!batch.untrusted.empty()) own.untrusted = batch.untrusted[i];
     return encode_text(*compiled_, session_.get(), texts[i], UINT32_MAX, own, false);
   });
@@ -92,7 +83,9 @@ std::vector<std::vector<uint32_t>> Tokenizer::encode_chats(std::span<const Chat>
     for (const ct::Bytes& secret : Internals::secrets_of(chats[i])) sizes[i] += secret.size();
   }
   return encode_each(sizes, options.encoding, batch, [&](size_t i) {
-    return encode_spliced(*compiled_, session_.get(), chats[i], options);
+    ChatOptions own = options;
+    own.encoding.threads = batch.threads / chats.size();
+    return encode_spliced(*compiled_, session_.get(), chats[i], own);
   });
 }
 

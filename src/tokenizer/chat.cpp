@@ -26,7 +26,7 @@ std::string number_text(element number) {
   char digits[32];
   const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
   const std::string text(digits, std::to_chars(digits, std::end(digits), value, format).ptr);
-  return is_fixed && text.find('.') == std::string::npos ? text + ".0" : text;
+  return is_fixed && !text.contains('.') ? text + ".0" : text;
 }
 
 std::string with_secrets_hidden(Chat& chat, element value, std::string_view key = "") {

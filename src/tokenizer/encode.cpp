@@ -20,8 +20,7 @@ Encoding encode_text(const Compiled& compiled, SessionState* session, std::span<
   };
   Encoding encoding(
       compiled, prepare_text(compiled, buffer, length, options, fixed_capacity, lease.is_scan()),
-      lease, if_wanted(compiled.prefix_ids), if_wanted(compiled.suffix_ids), options.max_ids,
-      options.cut_side);
+      lease, if_wanted(compiled.prefix_ids), if_wanted(compiled.suffix_ids), options);
   lease.end_request();
   return encoding;
 }

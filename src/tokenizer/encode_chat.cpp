@@ -28,7 +28,7 @@ Encoding encode_spliced(const Compiled& compiled, SessionState* session, const C
                    options.trust_contents ? 0 : prompt.untrusted.size()};
   Lease lease(session);
   prepare_cells(compiled, prompt.cells, how, false, lease.is_scan());
-  Encoding encoding(compiled, std::move(prompt.cells), lease, {}, {}, how.max_ids, how.cut_side);
+  Encoding encoding(compiled, std::move(prompt.cells), lease, {}, {}, how);
   lease.end_request();
   return encoding;
 }

@@ -32,22 +32,23 @@ void prepare_cells(const Compiled& compiled, text::Cells& cells, const EncodeOpt
 }
 
 Encoding::Encoding(const Compiled& compiled, text::Cells prepared, Lease& lease, Ids prefix,
-                   Ids suffix, size_t max_ids, Side cut_side)
+                   Ids suffix, const EncodeOptions& options)
     : scan_(lease.is_scan() ? &compiled.scan : nullptr),
+      threads_(options.threads),
       prefix_(prefix),
       cells_(std::move(prepared)) {
   if (scan_ != nullptr) {
-    scan_->find_tokens(cells_);
+    scan_->find_tokens(cells_, threads_);
   } else {
     compiled.merge.find_tokens(cells_, lease.table());
   }
   const size_t special_count = prefix.size() + suffix.size();
-  if (max_ids < special_count)
+  if (options.max_ids < special_count)
     fail("the most ids allowed must cover ", special_count, " special ones");
-  if (const size_t most = max_ids - special_count; most < cells_.size()) {
+  if (const size_t most = options.max_ids - special_count; most < cells_.size()) {
     count_ = ct::compact(cells_);
     ct::run(KeepSome{cells_.data(), cells_.size(), &count_, static_cast<uint32_t>(most),
-                     cut_side == Side::kLeft});
+                     options.cut_side == Side::kLeft});
   }
   for (const uint32_t id : suffix) *cells_.extend(1) = text::kToken | id;
   count_ = ct::compact(cells_);
@@ -70,7 +71,7 @@ void Encoding::write(std::span<uint32_t> ids, uint32_t pad_id, Side pad_side) {
   std::ranges::copy(prefix_.first(prefix_size), ids.begin());
   ids = ids.subspan(prefix_size);
   cells_.resize(std::min(cells_.size(), ids.size()));
-  if (scan_ != nullptr) scan_->find_ids(cells_);
+  if (scan_ != nullptr) scan_->find_ids(cells_, threads_);
   ct::run(WriteIds{cells_.data(), cells_.size(), pad_id, ct::from_caller(ids.data())});
   std::ranges::fill(ids.subspan(cells_.size()), pad_id);
 }

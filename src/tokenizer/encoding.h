@@ -18,7 +18,7 @@ class Encoding {
   using Ids = std::span<const uint32_t>;
 
   Encoding(const Compiled& compiled, text::Cells prepared, Lease& lease, Ids prefix, Ids suffix,
-           size_t max_ids = SIZE_MAX, Side cut_side = Side::kRight);
+           const EncodeOptions& options = {});
 
   ct::Word count(uint32_t multiple_of, ct::Word at_least = 0) const;
   void write(std::span<uint32_t> ids, uint32_t pad_id, Side pad_side = Side::kRight);
@@ -28,6 +28,7 @@ class Encoding {
 
  private:
   const scan::Engine* scan_;  // Null if the cells hold ids already.
+  size_t threads_;
   Ids prefix_;
   text::Cells cells_;
   ct::Word count_ = 0;

@@ -11,6 +11,16 @@
 namespace otro {
 namespace {
 
+TEST(Api, ThreadsShareOneLongText) {
+  const Tokenizer tokenizer = built_in();
+  std::string text;
+  while (text.size() < 20'000) text += project_file("traces/mixed.txt");
+  const std::vector<uint32_t> expected = tokenizer.encode(text);
+  for (const size_t threads : {0, 2, 3, 99}) {
+    EXPECT_EQ(tokenizer.encode(text, {.threads = threads}), expected);
+  }
+}
+
 TEST(Api, ThreadsShareOneTokenizer) {
   const Tokenizer tokenizer = built_in();
   const std::string text = project_file("traces/mixed.txt");

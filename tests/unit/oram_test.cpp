@@ -16,7 +16,7 @@ namespace {
 
 Blocks numbered_blocks(BlockShape shape) {
   Blocks blocks(shape);
-  std::iota(blocks.words.begin(), blocks.words.end(), 1U);
+  std::ranges::iota(blocks.words, 1U);
   return blocks;
 }
 

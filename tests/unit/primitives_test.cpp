@@ -72,7 +72,7 @@ TEST_P(Primitives, CompactClosesHoles) {
 TEST_P(Primitives, SpreadMakesRoomAndLosesWhatOverflows) {
   for (const size_t capacity : {GetParam() / 2, 2 * GetParam(), 5 * GetParam()}) {
     Numbers items(GetParam());
-    std::iota(items.begin(), items.end(), 1);
+    std::ranges::iota(items, 1);
     Numbers widths;
     Numbers expected;
     for (const uint32_t item : items) {
@@ -95,7 +95,7 @@ TEST_P(Primitives, SumSaturates) {
 
 TEST_P(Primitives, SortMovesValuesWithKeys) {
   Numbers order(round_up(GetParam(), ct::kSortUnit));
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const Numbers sorted = order;
   std::ranges::shuffle(order, random_);
   const Numbers values = numbers(order.size(), 1000);

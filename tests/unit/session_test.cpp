@@ -90,6 +90,13 @@ TEST(Sessions, TheBudgetRefusesOneTooMany) {
   EXPECT_EQ(sessions.open("c").stats().look_ups, 0);
 }
 
+TEST(Sessions, AThreadWithoutMemoryEndsTheWholeCall) {
+  const Tokenizer tokenizer = built_in();
+  only_thread_with_memory = std::this_thread::get_id();
+  EXPECT_THROW(tokenizer.encode(std::string(20'000, 'a'), {.threads = 3}), std::bad_alloc);
+  only_thread_with_memory = std::thread::id();
+}
+
 TEST(Sessions, NoSlotIsReadAfterAFailedRebuild) {
   struct FailingRebuilds : SlotLog {
     void on_touch(ct::Touch touch, const ct::Region& region, const void* address,

@@ -143,7 +143,7 @@ void read_stop_ids(const Json& json, Config& config) {
   const bool is_list = ids->as<simdjson::dom::element>().is_array();
   for (const Json& id : is_list ? ids->items() : std::vector{*ids}) {
     const auto value = id.as<int64_t>();
-    if (value >= 0 && value < config.vocabulary) config.stop_ids.push_back(value);
+    if (value >= 0 && std::cmp_less(value, config.vocabulary)) config.stop_ids.push_back(value);
   }
 }
 

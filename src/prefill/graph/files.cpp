@@ -32,7 +32,7 @@ uint32_t count_in(const model::Json& object, std::string_view key, uint32_t most
                   uint32_t otherwise) {
   if (otherwise != 0 && !object.find(key)) return otherwise;
   const auto count = object[key].as<int64_t>();
-  if (count < 1 || count > most) fail(in_quotes(key), " must be from 1 to ", most);
+  if (count < 1 || std::cmp_greater(count, most)) fail(in_quotes(key), " must be from 1 to ", most);
   return count;
 }
 

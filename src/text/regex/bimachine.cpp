@@ -76,7 +76,7 @@ class MoveFinder {
 
 std::vector<uint8_t> unchanged(size_t states) {
   std::vector<uint8_t> row(states);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   return row;
 }
 

@@ -9,7 +9,7 @@
 namespace otro::text::regex {
 
 bool Reader::next_is_one_of(std::string_view characters) const {
-  return !rest_.empty() && characters.find(rest_[0]) != std::string_view::npos;
+  return !rest_.empty() && characters.contains(rest_[0]);
 }
 
 bool Reader::skip(std::string_view expected) {
