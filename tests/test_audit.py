@@ -234,6 +234,12 @@ int main(int count, char** words) {
 """
 
 
+def built(source, folder):
+    (folder / "p.c").write_text(source)
+    subprocess.run(["cc", "-g", "p.c", "-o", "a program"], cwd=folder, check=True)
+    return folder / "a program"
+
+
 @pytest.mark.parametrize(
     ("mode", "verdict"),
     [
@@ -245,12 +251,38 @@ int main(int count, char** words) {
     ],
 )
 def test_exec(audit, pair, tmp_path, mode, verdict):
-    (tmp_path / "p.c").write_text(PROGRAM)
-    subprocess.run(["cc", "-g", "p.c", "-o", "a program"], cwd=tmp_path, check=True)
-    report = audit("--exec", f"'{tmp_path}/a program' {mode} {{}}", *pair)
+    report = audit("--exec", f"'{built(PROGRAM, tmp_path)}' {mode} {{}}", *pair)
     assert verdicts(report) == {"process": verdict}
     found = [(f["function"], f["line"]) for f in report["levels"]["process"]["findings"]]
     assert found == ([("main", 10)] if verdict == "leak" else [])
+
+
+@x86_only
+@pytest.mark.parametrize(
+    ("mode", "verdict"),
+    [("noisy sound", "pass"), ("noisy leaky", "leak"), ("quiet failing", "inconclusive")],
+)
+def test_exec_natively_with_fixed_random_bytes(audit, pair, tmp_path, mode, verdict):
+    report = audit("--exec", f"'{built(PROGRAM, tmp_path)}' {mode} {{}}", "--level=native", *pair)
+    assert verdicts(report) == {"native": verdict}
+    found = [(f["function"], f["line"]) for f in report["levels"]["native"]["findings"]]
+    assert found == ([("main", 10)] if verdict == "leak" else [])
+
+
+@x86_only
+@pytest.mark.parametrize(
+    ("script", "doubt"),
+    [
+        ("cat {} && true", "never opened"),
+        ("sleep 9 & read x < {}", "second thread or process"),
+        ("read x < {}; (cat {}); true", "second thread or process"),
+        ("sleep 9; read x < {}", "time limit"),
+    ],
+)
+def test_exec_natively_doubts_what_it_cannot_follow(audit, pair, script, doubt):
+    limit = 0.2 if doubt == "time limit" else 900
+    report = audit("--exec", f"sh -c '{script}'", "--level=native", "--time-limit", limit, *pair)
+    assert doubt in report["levels"]["native"]["doubts"][0]
 
 
 @x86_only

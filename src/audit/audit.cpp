@@ -64,8 +64,10 @@ std::vector<Prompt> read_prompts(const AuditOptions& options, const Tokenizer& t
 
 // Empty if the level can see this kind of subject.
 std::string why_it_cannot(const Context& context, Level level) {
-  if (!context.options.command.empty())
-    return level == Level::kProcess ? "" : "--exec has only the process level";
+  if (!context.options.command.empty()) {
+    const bool watches = level == Level::kProcess || level == Level::kNative;
+    return watches ? "" : "--exec has only the process and native levels";
+  }
   return context.prompts.empty() && level != Level::kTable
              ? "saved traces have only the table level"
              : "";
@@ -73,7 +75,10 @@ std::string why_it_cannot(const Context& context, Level level) {
 
 // Empty if it runs when no level is named.
 std::string why_not_by_default(const AuditOptions& options, Level level) {
-  if (options.engine.engine == Engine::kScan || !options.command.empty()) return "";
+  if (!options.command.empty()) {
+    return level == Level::kNative ? "ask for it if the program is slow to start" : "";
+  }
+  if (options.engine.engine == Engine::kScan) return "";
   if (level == Level::kTable || level == Level::kTaint) return "";
   if (level == Level::kStatic && !options.library.empty()) return "";
   return "this engine's claim does not cover it";

@@ -11,7 +11,7 @@ void audit_process(const Context& context, LevelResult& result);
 void audit_taint(const Context& context, LevelResult& result);
 void audit_native(const Context& context, LevelResult& result);
 void audit_static(const Context& context, LevelResult& result);
-// The process level, on another program.
+// The process or native level, on another program.
 void audit_command(const Context& context, LevelResult& result);
 
 // These throw for bad usage, before any level runs.

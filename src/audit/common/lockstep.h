@@ -40,6 +40,7 @@ class Lockstep {
   Differences end();
 
   // Of the latest run.
+  bool has_parted() const { return differences_.branch.has_value(); }
   uint64_t instructions() const { return instructions_; }
   const Plot& plot() const { return plot_; }
 

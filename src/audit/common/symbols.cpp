@@ -54,7 +54,8 @@ void add_inlined_calls(Dwarf_Die* scope, uint64_t address, Dwarf_Files* files,
 
 bool is_helper(const Site& site) {
   return site.line == 0 || site.file.starts_with("/usr/") || site.file.starts_with(".") ||
-         site.file.ends_with("ct/vector.h") || site.file.ends_with("ct/secret.h");
+         site.file.contains("/include/c++/") || site.file.ends_with("ct/vector.h") ||
+         site.file.ends_with("ct/secret.h");
 }
 
 std::string demangled(const char* symbol) {

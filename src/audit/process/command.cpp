@@ -1,10 +1,11 @@
-// The process level on another program, from the moment that it first touches its input.
+// The process and native levels on another program, from the moment that it opens its input.
 
 #include <wordexp.h>
 
 #include "audit/common/prompts.h"
 #include "audit/levels.h"
 #include "audit/process/lackey.h"
+#include "audit/process/native.h"
 #include "audit/process/subject.h"
 #include "base/fail.h"
 #include "base/public_text.h"
@@ -62,6 +63,13 @@ class CommandTracer final : public Tracer {
   std::vector<std::string> command_;
 };
 
+std::unique_ptr<Tracer> tracer_of(const Context& context, std::vector<std::string> words) {
+  if (context.level == Level::kNative) {
+    return step_command(context, std::move(words), CommandTracer::input_path(context));
+  }
+  return std::make_unique<CommandTracer>(context, std::move(words));
+}
+
 // Inputs of one size, so that length alone makes no difference.
 std::vector<Job> write_inputs(const Context& context, std::vector<Prompt> prompts) {
   size_t size = 0;
@@ -86,18 +94,19 @@ void require_sound_command(const std::string& command) {
 void audit_command(const Context& context, LevelResult& result) {
   const std::string input = CommandTracer::input_path(context);
   const std::vector<Job> jobs = write_inputs(context, shortened(context, result));
-  CommandTracer tracer(context, words_of(context.options.command, input));
-  const uint64_t instructions = compare_runs(context, tracer, jobs, kRepeats, result);
+  const auto tracer = tracer_of(context, words_of(context.options.command, input));
+  const uint64_t instructions = compare_runs(context, *tracer, jobs, kRepeats, result);
   result.summary = join(instructions, " instructions after it opens its input");
   result.notes.push_back(join("Inputs were filled up with spaces to ", jobs[0].capacity.bytes,
                               " bytes. The size of the program's output was not fixed."));
+  if (context.level == Level::kNative)
+    result.notes.emplace_back("Its random bytes and its clock were fixed.");
   if (!result.findings.empty() || !result.doubts.empty()) return;
 
   std::vector<std::string> own = context.subject_command();
   own.push_back(input);
-  CommandTracer known(context, own);
   LevelResult control{result.level};
-  compare_runs(context, known, write_known_leak(context), 0, control);
+  compare_runs(context, *tracer_of(context, own), write_known_leak(context), 0, control);
   if (control.findings.empty()) result.doubt(kMissedKnownLeak);
 }
 

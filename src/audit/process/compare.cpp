@@ -12,14 +12,20 @@ namespace {
 // What differs between runs on the same input.
 struct Noise {
   void add(const Differences& control) {
-    for (const auto& [instruction, difference] : control.addresses) sites.insert(instruction);
-    if (control.branch) horizon = std::min(horizon, control.branch->second.step);
+    for (const auto& [instruction, difference] : control.addresses) {
+      sites.insert(instruction);
+      by_step.emplace(difference.step, instruction);
+    }
+    if (!control.branch) return;
+    horizon = std::min(horizon, control.branch->second.step);
+    by_step.emplace(control.branch->second.step, control.branch->first);
   }
   bool explains(uint64_t instruction, const Difference& difference) const {
     return sites.contains(instruction) || difference.step >= horizon;
   }
 
   std::set<uint64_t> sites;
+  std::map<uint64_t, uint64_t> by_step;
   uint64_t horizon = UINT64_MAX;  // From this step on, runs part ways by themselves.
 };
 
@@ -62,8 +68,12 @@ class Comparison {
       }
     }
     if (instructions == 0) fail("nothing was traced");
-    if (is_noisy_ || !noise_.sites.empty() || noise_.horizon != UINT64_MAX) {
+    if (is_noisy_ || !noise_.by_step.empty()) {
       result_.doubt("runs on the same input differ too, and that noise could hide a leak");
+    }
+    if (!noise_.by_step.empty()) {
+      const Site site = tracer_.symbols.site_of(noise_.by_step.begin()->second);
+      result_.notes.push_back(join("The noise starts in ", site.function, ", in ", site.file, "."));
     }
     return instructions;
   }

@@ -37,7 +37,7 @@ bool needs_fresh_state(const Instruction& instruction, const std::vector<ZydisRe
   const bool is_indirect = instruction.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
                            (instruction.is(ZYDIS_CATEGORY_RET) ||
                             instruction.all_operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE);
-  if (is_indirect || instruction.repeats()) return true;
+  if (is_indirect || instruction.repeats() || instruction.is(ZYDIS_CATEGORY_SYSCALL)) return true;
   return std::ranges::any_of(instruction.operands(), [&](const ZydisDecodedOperand& operand) {
     return instruction.touches_memory(operand) &&
            (has_changed(operand.mem.base) || has_changed(operand.mem.index) ||
@@ -48,8 +48,8 @@ bool needs_fresh_state(const Instruction& instruction, const std::vector<ZydisRe
 
 }  // namespace
 
-Stepper::Stepper(pid_t process, Code& code) : process_(process), code_(code) {
-  if (ptrace(PTRACE_SEIZE, process, 0, PTRACE_O_EXITKILL) != 0) {
+void seize(pid_t process) {
+  if (ptrace(PTRACE_SEIZE, process, 0, PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD) != 0) {
     throw Unavailable{"ptrace is not allowed here: " + std::generic_category().message(errno)};
   }
 }
@@ -61,9 +61,11 @@ int Stepper::resume(int request) {
   if (waitpid(process_, &status, 0) != process_ || !WIFSTOPPED(status)) fail("a job ended early");
   const int signal = WSTOPSIG(status);
   if (signal != SIGTRAP && signal != SIGURG) fail("a job got signal ", signal);
-  ptrace(PTRACE_GETREGS, process_, 0, &registers_);
+  read_registers();
   return signal;
 }
+
+void Stepper::read_registers() { ptrace(PTRACE_GETREGS, process_, 0, &registers_); }
 
 void Stepper::run_to_mark() { resume(0); }
 
@@ -203,9 +205,7 @@ bool Stepper::step(Lockstep& lockstep, const Symbols& symbols) {
     }
     if (instruction.is(ZYDIS_CATEGORY_SYSCALL)) break;
   }
-  if (run_to(stops) != SIGURG) return true;
-  ptrace(PTRACE_DETACH, process_, 0, 0);
-  return false;
+  return run_to(stops) != SIGURG;
 }
 
 }  // namespace otro::audit

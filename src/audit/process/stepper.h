@@ -11,7 +11,10 @@
 
 namespace otro::audit {
 
-// Steps through a process, and works out the addresses that each instruction touches.
+// Attaches to a process, which keeps running.
+void seize(pid_t process);
+
+// Steps through a seized process, and works out the addresses that each instruction touches.
 //
 // A debug trap costs 30 us in a virtual machine. So one step runs to a breakpoint, past all the
 // instructions whose addresses follow from the registers at its start.
@@ -20,11 +23,16 @@ class Stepper {
   using Code = std::unordered_map<uint64_t, Instruction>;
 
   // `code` caches decoding for processes that have the same layout.
-  Stepper(pid_t process, Code& code);
+  Stepper(pid_t process, Code& code) : process_(process), code_(code) {}
 
   void run_to_mark();
-  // Returns false, and lets the process go, at the next mark.
+  // Returns false at a mark. A system call is a step of its own.
   bool step(Lockstep& lockstep, const Symbols& symbols);
+
+  // Call this after the process has run in some other way.
+  void read_registers();
+  const user_regs_struct& registers() const { return registers_; }
+  bool is_at_system_call() { return instruction_at(registers_.rip).is(ZYDIS_CATEGORY_SYSCALL); }
 
  private:
   int resume(int request);

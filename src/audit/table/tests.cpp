@@ -2,6 +2,7 @@
 
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 namespace otro::audit {
