@@ -10,7 +10,8 @@ set(kernel_options
 
 function(add_kernels isa)
   add_library(otro_kernels_${isa} OBJECT ${kernel_sources})
-  target_compile_definitions(otro_kernels_${isa} PRIVATE OTRO_KERNEL_ISA=k${isa} HWY_COMPILE_ONLY_STATIC)
+  target_compile_definitions(otro_kernels_${isa} PRIVATE OTRO_KERNEL_ISA=k${isa} HWY_COMPILE_ONLY_STATIC
+                             HWY_IS_DEBUG_BUILD=0)  # Its assertions branch on values.
   target_compile_options(otro_kernels_${isa} PRIVATE ${kernel_options} ${ARGN})
   target_sources(otro_library PRIVATE $<TARGET_OBJECTS:otro_kernels_${isa}>)
 endfunction()
