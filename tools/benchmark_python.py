@@ -41,8 +41,10 @@ def rows_for(subject: Subject) -> Iterator[Row]:
     for name, texts in (("English", english), ("Chinese", chinese)):
         pairs = [(timed(to_list, text), in_cpp(text)) for text in texts]
         yield f"{name} str to list / C++, ns a byte", compare(pairs, 32768e-9)
-    pairs = [(timed(to_array, b"Hi"), in_cpp("Hi"))] * 5 * ROUNDS
-    yield "Two bytes to array / C++, ns", compare(pairs, 1e-9)
+    for form, call in (("list", timed(to_list, "Hi")), ("array", timed(to_array, b"Hi"))):
+        ours, cpp = zip(*((call(), in_cpp("Hi")()) for _ in range(5 * ROUNDS)), strict=True)
+        added = min(ours) - min(cpp)  # Other work on the machine would swamp a median.
+        yield f"Two bytes to {form}, µs more than C++", f"{added * 1e6:.1f}"
 
     text = english[0]
     ids = to_list(text)
