@@ -4,7 +4,7 @@ Run ./test first. Then, perhaps with OTRO_ISA=avx2:
     build/venv/bin/pip install tiktoken gigatoken
     build/venv/bin/python tools/compare_peers.py [NAME...]
 
-Every library is called from Python, on one core. Each round takes new excerpts, and caches stay warm.
+Every library is called from Python, on one core. Each round has new excerpts; caches stay warm.
 """
 
 import json

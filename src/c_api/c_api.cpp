@@ -45,7 +45,7 @@ otro::EncodeOptions options_from(const otro_encode_options* given, size_t text_s
 template <class Result, class Container>
 Result hand_over(Container given) {
   const otro::format::Wiped held(std::move(given));
-  auto* copy = new typename Container::value_type[held.items.size() + 1]();
+  auto* copy = new Container::value_type[held.items.size() + 1]();
   otro::ct::copy(held.items.data(), held.items.size(), copy);
   return {copy, held.items.size()};
 }

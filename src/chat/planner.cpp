@@ -54,7 +54,7 @@ std::string find_python(const std::string& given) {
 
 Planner::Planner(const std::string& python, std::string_view config,
                  std::string_view control_tokens)
-    : python_(find_python(python)), reads_clock_(config.find(kClockFunction) != config.npos) {
+    : python_(find_python(python)), reads_clock_(config.contains(kClockFunction)) {
   std::string modules;
   for (const auto& [name, source] : kModules) {
     modules += join(modules.empty() ? "" : ",", in_quotes(name), ":", in_quotes(source));
@@ -79,7 +79,7 @@ std::string Planner::ask(State& state, const std::string& request) const {
 
 std::shared_ptr<const Plan> Planner::plan_for(const std::string& request) {
   State& state = state_->get(std::make_unique<State>);
-  const bool is_dated = reads_clock_ || request.find(kClockFunction) != request.npos;
+  const bool is_dated = reads_clock_ || request.contains(kClockFunction);
   const std::string key = is_dated ? request + std::to_string(std::time(nullptr)) : request;
   std::unique_lock lock(state.plans_mutex);
   if (const auto found = state.plans.find(key); found != state.plans.end()) return found->second;

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <iostream>
+#include <ranges>
 
 #include "base/fail.h"
 #include "cli/commands.h"
@@ -17,20 +18,25 @@ int report(std::string message) {
   return kBadUsageOrInput;
 }
 
+// Only the named one, if there is one: setting up the others is a quarter of a short run.
+void add_commands(CLI::App& app, std::string_view named) {
+  using namespace otro::cli;
+  const std::pair<std::string_view, void (*)(CLI::App&)> commands[] = {
+      {"encode", add_encode},   {"decode", add_decode}, {"compile", add_compile},
+      {"info", add_info},       {"trace", add_trace},   {"audit", add_audit},
+      {"leakage", add_leakage}, {"bench", add_bench},   {"generate", add_generate},
+      {"tune", add_tune}};
+  const bool is_known = std::ranges::contains(commands | std::views::keys, named);
+  for (const auto& [name, add] : commands) {
+    if (!is_known || name == named) add(app);
+  }
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Turns prompts into tokens without showing them to the host.", "otro");
   app.set_version_flag("--version", "otro " OTRO_VERSION);
   app.require_subcommand(0, 1);
-  otro::cli::add_encode(app);
-  otro::cli::add_decode(app);
-  otro::cli::add_compile(app);
-  otro::cli::add_info(app);
-  otro::cli::add_trace(app);
-  otro::cli::add_audit(app);
-  otro::cli::add_leakage(app);
-  otro::cli::add_bench(app);
-  otro::cli::add_generate(app);
-  otro::cli::add_tune(app);
+  add_commands(app, argc > 1 ? argv[1] : "");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -27,7 +27,7 @@ class WithoutGil {
 };
 
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(Work&& work) {
   const WithoutGil released;
   return work();
 }

@@ -6,7 +6,7 @@
 // No name is part of another, so OTRO_PLANT may list several.
 inline bool is_planted(std::string_view name) {
   static const char* const chosen = std::getenv("OTRO_PLANT");
-  return chosen != nullptr && std::string_view(chosen).find(name) != std::string_view::npos;
+  return chosen != nullptr && std::string_view(chosen).contains(name);
 }
 
 // The linker sends calls of a kernel to `wrapper`, which goes on to `leak`.

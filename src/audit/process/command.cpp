@@ -47,8 +47,8 @@ class CommandTracer final : public Tracer {
     Child child(context_, command_, "/dev/null");
     const auto on_line = [&](std::string_view line) {
       if (sink == nullptr && line.starts_with("SYSCALL")) {
-        if (line.find("sys_execve") != line.npos) symbols = Symbols();
-        if (line.find("sys_open") != line.npos && line.find(input) != line.npos) sink = &lockstep;
+        if (line.contains("sys_execve")) symbols = Symbols();
+        if (line.contains("sys_open") && line.contains(input)) sink = &lockstep;
       }
       log.read(line, sink);
       return true;
@@ -87,7 +87,7 @@ std::vector<Job> write_inputs(const Context& context, std::vector<Prompt> prompt
 }  // namespace
 
 void require_sound_command(const std::string& command) {
-  if (command.find("{}") == std::string::npos) fail("--exec needs {} where the input file goes");
+  if (!command.contains("{}")) fail("--exec needs {} where the input file goes");
   words_of(command, "");
 }
 

@@ -62,6 +62,7 @@ void LackeyLog::read(std::string_view line, Lockstep* lockstep) {
   }
   uint64_t stated = 0;
   uint64_t actual = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
   if (std::sscanf(std::string(line).c_str(), "--%*d-- svma %" SCNx64 ", avma %" SCNx64, &stated,
                   &actual) == 2) {
     symbols_.add_file(loading_, actual - stated);

@@ -8,6 +8,7 @@
 
 #include <charconv>
 #include <csignal>
+#include <print>
 
 #include "base/fail.h"
 #include "ct/recorder.h"
@@ -78,7 +79,7 @@ void serve_jobs(const Session& session, Engine engine, const std::string& job_pa
       try {
         run_marked(session, job_path);
       } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        std::println(stderr, "{}", error.what());
         kill(getppid(), SIGKILL);  // It is stopped, and the auditor would wait on.
       }
       _exit(0);

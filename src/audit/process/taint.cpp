@@ -105,7 +105,7 @@ class Memcheck {
 // `encode` is a command line with a file for each prompt. They become the turns of one chat.
 void check_chat(const Context& context, Memcheck& memcheck, std::vector<std::string> encode,
                 LevelResult& result) {
-  if (context.tokenizer.config().find("\"chat_template\"") == std::string::npos) return;
+  if (!context.tokenizer.config().contains("\"chat_template\"")) return;
   Chat chat;
   for (size_t turn = 0; turn < context.prompts.size(); ++turn) {
     const char* role = turn % 2 == 0 ? "user" : "assistant";

@@ -55,7 +55,10 @@ void describe_run(const Context& context, Report& report) {
   facts.emplace_back("binary_sha256", hash_of(own_executable()));
   facts.emplace_back("inputs", joined(names, ", "));
   facts.emplace_back("granularity", options.granularity);
-  if (!options.command.empty()) return facts.push_back({"command", options.command});
+  if (!options.command.empty()) {
+    facts.emplace_back("command", options.command);
+    return;
+  }
   if (!options.library.empty()) facts.emplace_back("library_sha256", hash_of(options.library));
   facts.emplace_back("tokenizer_sha256", context.tokenizer.info().sha256);
   facts.emplace_back("vector_path", ct::isa_name(ct::active_isa()));

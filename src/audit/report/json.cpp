@@ -53,8 +53,7 @@ std::string uri_of(const std::string& path) {
   std::ostringstream uri;
   if (path.starts_with('/')) uri << "file://";
   for (const unsigned char byte : path) {
-    const bool is_plain =
-        std::isalnum(byte) != 0 || std::string_view("/._-").find(byte) != std::string::npos;
+    const bool is_plain = std::isalnum(byte) != 0 || std::string_view("/._-").contains(byte);
     uri << (is_plain ? join(byte) : join("%", std::hex, byte / 16, byte % 16));
   }
   return uri.str();

@@ -34,7 +34,7 @@ bool is_understood(const Instruction& instruction) {
 
 bool divides(const Instruction& instruction) {
   const std::string_view name = instruction.name();
-  return name.find("div") != name.npos || name.find("sqrt") != name.npos;
+  return name.contains("div") || name.contains("sqrt");
 }
 
 bool ignores_inputs(const Instruction& instruction) {

@@ -6,7 +6,7 @@
 
 namespace otro::audit {
 
-void OramReader::leak(const char* kind, const Site& site, std::string detail) {
+void OramReader::leak(const char* kind, const Site& site, const std::string& detail) {
   result_.add({kind, site, {names_.back()}, join(work_, ": ", detail)});
 }
 

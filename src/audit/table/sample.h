@@ -46,7 +46,7 @@ class OramReader {
   void on_slot(const Event& event, const TracedTable& table, Sample& sample);
   void end_rebuild();
   void end_request(const TraceHeader& header);
-  void leak(const char* kind, const Site& site, std::string detail);
+  void leak(const char* kind, const Site& site, const std::string& detail);
 
   LevelResult& result_;
   std::vector<std::string> names_;

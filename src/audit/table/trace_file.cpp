@@ -133,9 +133,9 @@ bool TraceReader::next(Event& event) {
   }
   std::string_view rest = std::string_view(line_).substr(1);
   uint64_t address = 0;
-  if (std::string_view("SROPEBM").find(line_[0]) == std::string_view::npos ||
-      !take_hex(rest, event.table) || !take_hex(rest, address) || !take_hex(rest, event.size) ||
-      !rest.empty() || event.table >= tables.size()) {
+  if (!std::string_view("SROPEBM").contains(line_[0]) || !take_hex(rest, event.table) ||
+      !take_hex(rest, address) || !take_hex(rest, event.size) || !rest.empty() ||
+      event.table >= tables.size()) {
     fail_here("this is no access");
   }
   const TracedTable& table = tables[event.table];
