@@ -115,6 +115,7 @@ class Subject:
         theirs = peak_bytes(sys.executable, "-c", load)
         theirs -= peak_bytes(sys.executable, "-c", "import tokenizers")
         ours = peak_bytes(BUILD / "otro", "info", "-t", self.json)
+        ours -= peak_bytes(BUILD / "otro", "--version")
         yield "Load JSON, peak MB", f"{ours / 1e6:.0f} / {theirs / 1e6:.0f}"
         ready = statistics.median(self.ask("load", self.compiled) for _ in range(ROUNDS))
         yield "Load compiled, ms", f"{ready * 1e3:.1f}"

@@ -1,5 +1,6 @@
 #include "decode/speller.h"
 
+#include <bit>
 #include <ranges>
 
 #include "base/fail.h"
@@ -7,6 +8,16 @@
 #include "decode/rules.h"
 
 namespace otro::decode {
+namespace {
+
+// The first eight bytes, which settle most comparisons without a visit to the string.
+uint64_t sort_key(std::string_view string) {
+  uint64_t key = 0;
+  string.copy(reinterpret_cast<char*>(&key), sizeof key);
+  return std::byteswap(key);
+}
+
+}  // namespace
 
 void Speller::Builder::add(std::string_view bytes, bool is_fallback) {
   std::string& string = strings_.emplace_back(bytes);
@@ -16,9 +27,9 @@ void Speller::Builder::add(std::string_view bytes, bool is_fallback) {
 }
 
 Speller Speller::Builder::finish() const {
-  std::vector<std::pair<std::string_view, uint32_t>> sorted;
+  std::vector<std::tuple<uint64_t, std::string_view, uint32_t>> sorted;
   for (const auto& [index, string] : std::views::enumerate(strings_)) {
-    if (!string.empty()) sorted.emplace_back(string, index);
+    if (!string.empty()) sorted.emplace_back(sort_key(string), string, index);
   }
   std::ranges::sort(sorted, std::greater());  // So each follows those that it starts.
 
@@ -26,7 +37,7 @@ Speller Speller::Builder::finish() const {
   std::vector<uint32_t> words = {kPaddingWord};
   std::string_view stored;
   size_t address = 0;
-  for (const auto& [string, index] : sorted) {
+  for (const auto& [key, string, index] : sorted) {
     if (!stored.starts_with(string)) {
       stored = string;
       address = words.size();

@@ -73,13 +73,21 @@ std::optional<std::pair<std::string_view, std::string_view>> parse_pair(
   fail("a merge is not a pair of tokens");
 }
 
-std::vector<Merge> parse_merges(const Json& list, const IdsByToken& ids) {
+std::vector<Merge> parse_merges(const Json& list, const IdsByToken& ids, const Bpe& bpe) {
   std::vector<Merge> merges;
   std::string joined;
+  uint32_t id = 0;
+  // Merges mostly come in the order of their results, which saves a third of the cache misses.
+  const auto is_joined = [&](size_t guess) {
+    return guess < bpe.tokens.size() && bpe.tokens[guess] == joined;
+  };
   for (const auto merge : list.as<simdjson::dom::array>()) {
     if (const auto pair = parse_pair(merge)) {
       joined.assign(pair->first).append(pair->second);
-      merges.push_back({id_of(ids, pair->first), id_of(ids, pair->second), id_of(ids, joined)});
+      const uint32_t left = id_of(ids, pair->first);
+      const uint32_t right = id_of(ids, pair->second);
+      if (!is_joined(id)) id = is_joined(id + 1) ? id + 1 : id_of(ids, joined);
+      merges.push_back({left, right, id});
     }
   }
   if (merges.size() >= kIdLimit) refuse("a list of ", kIdLimit, " merges or more");
@@ -128,7 +136,7 @@ Spec parse_spec(std::string_view json) {
   if (const auto part = root.find("post_processor")) parse_post_processor(*part, spec);
 
   const IdsByToken ids = parse_vocabulary(model["vocab"], spec.bpe);
-  spec.bpe.merges = parse_merges(model["merges"], ids);
+  spec.bpe.merges = parse_merges(model["merges"], ids, spec.bpe);
   if (const auto token = model.find("unk_token")) spec.bpe.unknown_id = id_of(ids, token->text());
   spec.bpe.fuse_unknown = model.get("fuse_unk", false);
   spec.bpe.byte_fallback = model.get("byte_fallback", false);
