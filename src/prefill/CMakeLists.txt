@@ -48,13 +48,14 @@ if(OTRO_CUDA)
   if(CUDAToolkit_NVCC_EXECUTABLE AND CUDNN_FRONTEND_HEADERS AND CUDNN_HEADERS AND CUDNN_LIBRARY)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
     set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real CACHE STRING "")
+    set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc has.
     enable_language(CUDA)
     # nvcc's host compiler is an older GCC, whose libstdc++ must not be linked.
     set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
     set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES "")
-    # nvcc takes none of the C++ options, and clang-tidy none of nvcc's. It stops at C++20.
+    # nvcc takes none of the C++ options, and clang-tidy none of nvcc's.
     add_library(otro_cuda_kernels OBJECT ${devices}/cuda_kernels.cu)
-    set_target_properties(otro_cuda_kernels PROPERTIES COMPILE_OPTIONS -std=c++20 CUDA_STANDARD 20
+    set_target_properties(otro_cuda_kernels PROPERTIES COMPILE_OPTIONS ""
                           CUDA_RUNTIME_LIBRARY None EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
     # The frontend is slow to compile, and would take clang-tidy minutes.
