@@ -30,7 +30,8 @@ struct StringHash {
 
   // Of two numbers in place of a string. Different pairs have different hashes.
   OTRO_INLINE static StringHash of_pair(V a, V b, V multiplier) {
-    return {(a * multiplier + b) * multiplier, a};
+    const V low = a * multiplier;
+    return {(b + (low ^ MulHigh(a, multiplier))) * multiplier, low};
   }
 
   // A Feistel round. The multiplier is odd.

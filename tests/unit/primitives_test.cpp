@@ -148,6 +148,18 @@ TEST_P(Primitives, LongestMatchesAreExact) {
   }
 }
 
+TEST(LongestMatches, TellApartPhrasesThatDifferInOneBit) {
+  for (size_t bit = 0; bit < 32; ++bit) {
+    std::string other = "<ab>";
+    other[bit / 8] ^= 1 << bit % 8;
+    const lookup::Phrase phrases[] = {{"<ab>", 1}, {other, 2}};
+    const auto* bytes = reinterpret_cast<const ct::Byte*>(other.data());
+    lookup::LongestMatches matches(lookup::PhraseTables(phrases),
+                                   text::to_piece_text(text::from_bytes(bytes, 4, 4)));
+    EXPECT_EQ(matches.view().value(3).raw, 2);
+  }
+}
+
 TEST(LongestMatches, TakeMorePhrasesThanOneLevelHolds) {
   std::vector<std::string> texts;
   for (uint32_t i = 0; i < 70'000; ++i) texts.push_back(std::format("<|s_{}|>", 100'000 + i));
