@@ -51,8 +51,6 @@ def epochs_to_equal_scan(driver, tokenizer, session, texts):
     ("engine", "size"), [("pool", 1), ("pool", 2), ("pool", 48), ("sqrt", 0), ("path", 0)]
 )
 def test_real_tokenizers(any_driver, data, compiled, name, engine, size, full):
-    if size == 48 and name not in ("phi-3", "smollm2") and not full:
-        pytest.skip("slow: run with --full")
     texts = [text[:400] for text in hard_inputs()] + prompts(data, None)[: 400 if full else 10]
     texts += [text[:2000] for text in long_texts(data, None)[:3]]
     session = open_session(engine, size, 400 if size == 48 else 2500)

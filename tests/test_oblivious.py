@@ -37,9 +37,7 @@ def test_scan_is_clean_from_read_to_write(otro, compiled, name):
 
 @pytest.mark.parametrize("name", ["built-in", "phi-3"])
 @pytest.mark.parametrize("engine", ["pool --epoch 300", "sqrt --epoch 300", "path"])
-def test_orams_are_clean_with_keys_and_prompt_marked(otro, compiled, name, engine, full):
-    if name != "built-in" and not engine.startswith("pool") and not full:
-        pytest.skip("slow: run with --full")
+def test_orams_are_clean_with_keys_and_prompt_marked(otro, compiled, name, engine):
     options = ["-t", compiled(name), "--engine", *engine.split()]
     ids = clean_output(otro, "encode", *options, input=PROMPT)
     assert clean_output(otro, "decode", *options, input=ids)

@@ -30,12 +30,7 @@ double time_on_text(const otro::Tokenizer& tokenizer, const std::string& command
     return seconds_for([&] { session.encode(text); });
   }
   const std::vector<uint32_t> ids = tokenizer.encode(text);
-  if (command == "decode") return seconds_for([&] { tokenizer.decode(ids); });
-  otro::DecodeStream stream = tokenizer.stream();
-  std::string frame(stream.frame_size(), '\0');
-  return seconds_for([&] {
-    for (const uint32_t id : ids) stream.push(id, frame);
-  });
+  return seconds_for([&] { tokenizer.decode(ids); });
 }
 
 }  // namespace

@@ -82,7 +82,8 @@ std::string nanoseconds_each(double seconds, size_t count) {
 }
 
 // One encode, with the seconds of each stage: UTF-8, the text stages, tokens, ids.
-std::vector<double> encode_by_stage(const Compiled& compiled, Lease lease, std::string_view text) {
+std::vector<double> encode_by_stage(const Compiled& compiled, Lease lease, std::string_view text,
+                                    std::vector<uint32_t>& ids) {
   std::vector<double> seconds;
   const auto timed = [&](auto stage) { seconds.push_back(seconds_for(stage)); };
   text::Cells cells(0);
@@ -96,10 +97,10 @@ std::vector<double> encode_by_stage(const Compiled& compiled, Lease lease, std::
   std::optional<Encoding> encoding;
   timed([&] {
     if (!lease.is_scan()) compiled.merge.prepare(cells);
-    encoding.emplace(compiled, std::move(cells), lease, Encoding::Ids(), Encoding::Ids());
+    encoding.emplace(compiled, std::move(cells), lease, compiled.prefix_ids, compiled.suffix_ids);
     lease.end_request();
   });
-  timed([&] { encoding->to_ids(encoding->count(1), {}); });
+  timed([&] { ids = encoding->to_ids(encoding->count(1), {}); });
   return seconds;
 }
 
@@ -107,12 +108,13 @@ std::vector<std::string> engine_row(const std::string& name, const Tokenizer& to
                                     std::string_view text) {
   const Session session = Sessions(tokenizer, {.engine = engine_named(name)}).open("");
   const std::vector<uint32_t> ids = tokenizer.encode(text);
-  if (session.encode(text) != ids) fail("the ", name, " engine gave other ids than scan");
   std::vector<std::vector<double>> samples;
   const double encode = median_of([&] {
     session.prepare_to_encode();
-    samples.push_back(
-        encode_by_stage(Internals::of(tokenizer), Lease(Internals::session_of(session)), text));
+    std::vector<uint32_t> found;
+    samples.push_back(encode_by_stage(Internals::of(tokenizer),
+                                      Lease(Internals::session_of(session)), text, found));
+    if (found != ids) fail("the ", name, " engine gave other ids than scan");
     return std::ranges::fold_left(samples.back(), 0.0, std::plus());
   });
   const double decode = median_of([&] {

@@ -82,10 +82,10 @@ std::vector<std::vector<uint32_t>> Tokenizer::encode_chats(std::span<const Chat>
   for (size_t i = 0; i < chats.size(); ++i) {
     for (const ct::Bytes& secret : Internals::secrets_of(chats[i])) sizes[i] += secret.size();
   }
+  ChatOptions each = options;
+  each.encoding.threads = batch.threads / std::max<size_t>(chats.size(), 1);
   return encode_each(sizes, options.encoding, batch, [&](size_t i) {
-    ChatOptions own = options;
-    own.encoding.threads = batch.threads / chats.size();
-    return encode_spliced(*compiled_, session_.get(), chats[i], own);
+    return encode_spliced(*compiled_, session_.get(), chats[i], each);
   });
 }
 
