@@ -149,6 +149,7 @@ Report run_audit(const Tokenizer& tokenizer, AuditOptions options) {
   }
   interruption.emplace();
   std::vector<std::future<LevelResult>> running;
+  running.reserve(kLevelNames.size());
   for (size_t level = 0; level < kLevelNames.size(); ++level) {
     running.push_back(
         std::async(std::launch::async, run_level, std::cref(context), static_cast<Level>(level)));

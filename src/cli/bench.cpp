@@ -14,6 +14,7 @@ struct Bench {
   void time_engines() const {
     const Tokenizer tokenizer = choice.load();
     std::vector<std::pair<std::string, std::string>> texts;
+    texts.reserve(paths.size());
     for (const std::string& path : paths) {
       texts.emplace_back(input_name(path), read_sample(path, tokenizer, max_bytes));
     }

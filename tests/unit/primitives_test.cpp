@@ -162,6 +162,7 @@ TEST(LongestMatches, TellApartPhrasesThatDifferInOneBit) {
 
 TEST(LongestMatches, TakeMorePhrasesThanOneLevelHolds) {
   std::vector<std::string> texts;
+  texts.reserve(70'001);
   for (uint32_t i = 0; i < 70'000; ++i) texts.push_back(std::format("<|s_{}|>", 100'000 + i));
   texts.emplace_back("0|>");
   std::vector<lookup::Phrase> phrases;

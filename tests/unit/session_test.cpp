@@ -35,6 +35,7 @@ TEST(Sessions, SixteenAtOnceKeepTheirOwnCounters) {
   const std::vector<uint32_t> ids = tokenizer.encode(kText);
   Sessions sessions(tokenizer, {.pool_size = 2, .epoch = 100, .rebuild_threads = 3});
   std::vector<std::future<size_t>> look_ups;
+  look_ups.reserve(16);
   for (size_t client = 0; client < 16; ++client) {
     look_ups.push_back(std::async(std::launch::async, [&, client] {
       const Session session = sessions.open(std::to_string(client));

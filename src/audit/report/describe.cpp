@@ -50,6 +50,7 @@ void describe_run(const Context& context, Report& report) {
   const AuditOptions& options = context.options;
   auto& facts = report.subject;
   std::vector<std::string> names;
+  names.reserve(context.prompts.size());
   for (const Prompt& prompt : context.prompts) names.push_back(prompt.name);
   facts.emplace_back("version", OTRO_VERSION);
   facts.emplace_back("binary_sha256", hash_of(own_executable()));

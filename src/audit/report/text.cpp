@@ -68,6 +68,7 @@ std::string printable(std::string_view text) {
 
 std::string as_text(const Report& report) {
   std::vector<std::string> lines;
+  lines.reserve(report.subject.size());
   for (const auto& [name, value] : report.subject) lines.push_back(padded(name, 18) + value);
   lines.emplace_back();
   for (const LevelResult& level : report.levels) {

@@ -113,6 +113,7 @@ void audit_table(const Context& context, LevelResult& result) {
   size_t accesses = 0;
   if (context.prompts.empty()) {
     std::vector<Trace> saved;
+    saved.reserve(context.options.files.size());
     for (const std::string& path : context.options.files) saved.push_back({path, path});
     accesses = analyse_traces(context, saved, result);
   } else {

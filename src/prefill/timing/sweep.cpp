@@ -49,6 +49,7 @@ Sweep sweep_ttft(const Trials& trials, const EngineOptions& pool, Chunking chunk
   for (const std::vector<Runs>& runs : trials.run(settings)) {
     for (size_t i = 0; i < settings.size(); ++i) {
       std::vector<double> ratios;
+      ratios.reserve(trials.rounds);
       for (size_t round = 0; round < trials.rounds; ++round) {
         ratios.push_back(runs[i][round].first_token / runs[0][round].first_token);
       }
