@@ -46,7 +46,8 @@ def test_any_chunk_size_agrees(otro, tmp_path, name, device, full):
     folder = tiny_model(tmp_path, name)
     last = tiny_models.PROMPT_TOKENS
     for size in range(1, last + 2) if full else [1, 2, 17, 64, last - 1]:
-        for engine in ([], ["--engine=pool", "--first-chunk-tokens", size // 9 + 1]):
+        pool = ["--engine=pool", "--first-chunk-tokens", size // 9 + 1]
+        for engine in ([], [*pool, "--chunk-layers", size % 4 + 1]):
             options = ["--chunk-tokens", size, *engine]
             ours = ids_and_logits(otro, tmp_path, folder, *options, device=device)
             assert_agree(ours, stored(name), device)

@@ -52,13 +52,14 @@ def test_sweep_on_a_device_with_the_second_baseline(tmp_path, device):
 def test_tune_drops_what_starves_and_generate_reads_the_rest(otro, tmp_path):
     config = tmp_path / "tuning.json"
     sweep = ["-t", TOKENIZER, "--rounds=1", "--words=60", "--simulate-prefill=2e4", "-o", config]
-    sweep += ["--pool-size=3", "--chunk-tokens=4,1000"]
+    sweep += ["--pool-size=3", "--chunk-tokens=4,1000", "--chunk-layers=9"]
     # Passes of four tokens each cost as much as one of 150.
     result = otro("tune", *sweep, "--first-chunk-tokens=4,1000", check=True)
     rows = [line.split()[:4] for line in result.stdout.decode().splitlines()]
     assert ["starves", "3", "4", "4"] in rows and ["chosen", "3", "1000", "1000"] in rows
     tuning = json.loads(config.read_text())
-    assert "simulated" in tuning["device"] and tuning["first_chunk_tokens"] == 1000
+    assert "simulated" in tuning["device"]
+    assert (tuning["first_chunk_tokens"], tuning["chunk_layers"]) == (1000, 9)
 
     def run(*options):
         result = generate(otro, tiny_model(tmp_path), "--config", config, "--timings", *options)
@@ -70,6 +71,16 @@ def test_tune_drops_what_starves_and_generate_reads_the_rest(otro, tmp_path):
     for size, is_same in ((3, True), (4, False)):
         stats = run("--stats=json", "--engine=pool", "--pool-size", size)[1]
         assert (stats["oram_bytes"] == pool[1]["oram_bytes"]) == is_same
+
+
+@pytest.mark.parametrize("layers", [1, 8, 32, 99])
+def test_short_passes_go_as_deep_as_asked(otro, layers):
+    options = ["-t", TOKENIZER, "--simulate-prefill=1e4", "--timings", "--max-tokens=1"]
+    options += ["--engine=pool", "--first-chunk-tokens=50", "--chunk-layers", layers]
+    timings = json.loads(otro("generate", *options, input=b"a b " * 200).stderr.splitlines()[-1])
+    # Of 32 simulated layers, each counts the chunks of 50, 50 and 100 tokens as 150.
+    tokens = timings["prompt_tokens"] + 250 * min(layers / 32, 1)
+    assert timings["device_busy_ms"] >= tokens / 10 * 0.999
 
 
 def test_stored_tuning_still_opens(otro):

@@ -73,6 +73,10 @@ void ChunkingChoice::add_options(CLI::App& command) {
                   join("Where an ORAM engine's chunks start (default ", usual.first_tokens, ")"))
       ->check(CLI::Range(0U, prefill::kMaxChunkTokens).description(""))
       ->type_name("N");
+  command
+      .add_option("--chunk-layers", layers_, "How deep those chunks go (default a third of all)")
+      ->check(CLI::Range(1U, UINT32_MAX).description(""))
+      ->type_name("N");
   command.add_option("--config", config_, "Settings from otro tune")->type_name("FILE");
 }
 
@@ -94,7 +98,8 @@ prefill::Chunking ChunkingChoice::apply(const Tokenizer& tokenizer, EngineOption
       fail("--first-chunk-tokens needs an engine other than scan");
     chunking.first_tokens = 0;
   }
-  return {tokens_.value_or(chunking.tokens), first_tokens_.value_or(chunking.first_tokens)};
+  return {tokens_.value_or(chunking.tokens), first_tokens_.value_or(chunking.first_tokens),
+          layers_.value_or(chunking.layers)};
 }
 
 void WorkloadChoice::add_options(CLI::App& command) {

@@ -38,6 +38,7 @@ class ChunkingChoice {
  private:
   std::optional<uint32_t> tokens_;
   std::optional<uint32_t> first_tokens_;
+  std::optional<uint32_t> layers_;
   std::string config_;
 };
 

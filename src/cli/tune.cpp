@@ -15,7 +15,8 @@ struct Tune {
     const prefill::TuningResult result =
         prefill::tune({tokenizer, model, prompts, workload.rounds, 1}, engine.options(), space);
     print(result.table);
-    if (!result.best) fail("every setting starves the device; try larger pools or first chunks");
+    if (!result.best)
+      fail("every setting starves the device; try larger pools, first chunks or depths");
     prefill::write_tuning(*result.best, output);
   }
 
@@ -49,6 +50,7 @@ void add_tune(CLI::App& app) {
   };
   add_list("--chunk-tokens", job->space.chunks, "The chunk sizes to try");
   add_list("--first-chunk-tokens", job->space.first_chunks, "The first chunk's sizes to try");
+  add_list("--chunk-layers", job->space.layers, "The chunks' depths to try");
   add_list("--pool-size", job->space.pool_sizes, "The pool sizes to try");
   command.add_option("-o,--output", job->output, "The file to write (default otro-tuning.json)")
       ->type_name("FILE");

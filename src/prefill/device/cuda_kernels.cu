@@ -8,7 +8,7 @@ namespace {
 
 namespace cg = cooperative_groups;
 
-constexpr uint32_t kBlockThreads = 128;
+constexpr uint32_t kBlockThreads = 256;
 
 template <uint32_t kLanes>
 struct Tile {

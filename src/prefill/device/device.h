@@ -88,7 +88,8 @@ class Device {
 // libraries.
 std::unique_ptr<Device> open_device(const std::string& kind);
 
-// Computes nothing, and takes the time that a device of this speed would.
+// Computes nothing, and takes the time that a device of this speed would for so many layers.
+constexpr uint32_t kSimulatedLayers = 32;
 std::unique_ptr<Device> simulate_device(double tokens_per_second);
 
 }  // namespace otro::prefill

@@ -58,7 +58,7 @@ struct NormRule {
 
 // Adds `addend`, if there is one, to `from` in place, and writes the norm of each row to `to`.
 struct Norm {
-  static constexpr uint32_t kLanes = 32;
+  static constexpr uint32_t kLanes = 256;
   uint32_t items() const { return tokens; }
 
   template <class T, class Team>

@@ -43,10 +43,10 @@ class SimulatedDevice final : public Device {
   void attend(const Attention& /*attention*/) override {}
 
   void run(const Kernel& kernel) override {
-    const auto* pass = std::get_if<Embed>(&kernel);
-    if (pass == nullptr) return;
-    const std::chrono::duration<double> time(std::max(pass->tokens, kTokensInShortestPass) /
-                                             tokens_per_second_);
+    const auto* layer = std::get_if<SplitHeads>(&kernel);
+    if (layer == nullptr) return;
+    const std::chrono::duration<double> time(std::max(layer->tokens, kTokensInShortestPass) /
+                                             tokens_per_second_ / kSimulatedLayers);
     busy_until_ = next_free() + std::chrono::duration_cast<HostClock::duration>(time);
   }
   std::unique_ptr<Mark> mark() override { return std::make_unique<SimulatedMark>(next_free()); }

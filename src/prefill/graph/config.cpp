@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "prefill/device/numbers.h"
+#include "prefill/device/device.h"
 
 namespace otro::prefill {
 namespace {
@@ -194,7 +194,7 @@ Config placeholder_config() {
   config.heads = config.key_heads = 1;
   config.context = kMaxContext;
   config.kinds = {{read_rope(std::nullopt, {1e4, config.head_size, config.context})}};
-  config.layers = {0};
+  config.layers.resize(kSimulatedLayers);
   return config;
 }
 

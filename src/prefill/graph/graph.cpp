@@ -39,7 +39,7 @@ Graph::Graph(const Config& config, Capacity capacity, Device& device, Arena& are
         {arena.matrix(rows_.tokens, key_width), arena.matrix(rows_.tokens, key_width)});
   }
   const auto activations = [&](size_t width) { return arena.matrix(rows_.chunk, width); };
-  residual_ = activations(config.hidden);
+  residual_ = arena.matrix(rows_.tokens, config.hidden);
   attended_ = activations(query_width);
   normed_ = activations(config.hidden).data;
   heads_ = activations(query_width + 2 * key_width).data;
@@ -78,11 +78,13 @@ void Graph::attend(size_t layer, uint32_t first, uint32_t tokens) {
       {shape, queries_, keys[key], values[key], attended_.data, kind.query_count, kind.key_count});
 }
 
-void Graph::pass(uint32_t first, uint32_t tokens, bool is_long_text) {
+void Graph::pass(uint32_t first, uint32_t tokens, Layers layers, bool is_long_text) {
   const uint32_t hidden = config_.hidden;
   const uint32_t inner = config_.intermediate;
-  device_.run(Embed{ids + first, weights.embedding, residual_.data, has_unknown_id_, tokens,
-                    hidden / kPack, config_.vocabulary, config_.embedding_scale});
+  if (layers.begin == 0) {
+    device_.run(Embed{ids + first, weights.embedding, residual_[first], has_unknown_id_, tokens,
+                      hidden / kPack, config_.vocabulary, config_.embedding_scale});
+  }
   for (size_t i = 0; i < kinds_.size(); ++i) {
     const Shared& kind = kinds_[i];
     const bool is_long = is_long_text && kind.long_frequencies != nullptr;
@@ -91,9 +93,9 @@ void Graph::pass(uint32_t first, uint32_t tokens, bool is_long_text) {
                       first + tokens - first_key(kind.window, first, tokens), kind.pairs,
                       config_.kinds[i].rope.amplitude});
   }
-  norm(residual_.data, nullptr, weights.layers[0].attention_norm, normed_, tokens);
+  norm(residual_[first], nullptr, weights.layers[layers.begin].attention_norm, normed_, tokens);
 
-  for (size_t i = 0; i < weights.layers.size(); ++i) {
+  for (size_t i = layers.begin; i < layers.end; ++i) {
     const Weights::Layer& layer = weights.layers[i];
     attend(i, first, tokens);
 
@@ -102,7 +104,7 @@ void Graph::pass(uint32_t first, uint32_t tokens, bool is_long_text) {
     const uint32_t rows = is_last ? 1 : tokens;
     const auto add_output = [&](const void* output_norm, const void* next_norm) {
       if (output_norm != nullptr) norm(output_, nullptr, output_norm, output_, rows);
-      norm(residual_[tokens - rows], output_, next_norm, normed_, rows);
+      norm(residual_[first + tokens - rows], output_, next_norm, normed_, rows);
     };
     device_.multiply({attended_[tokens - rows], layer.attention_output, output_, rows,
                       config_.heads * config_.head_size, hidden});

@@ -12,12 +12,18 @@ struct Capacity {
   uint32_t chunk;   // In one pass.
 };
 
+struct Layers {
+  uint32_t begin;
+  uint32_t end;
+};
+
 class Graph {
  public:
   Graph(const Config& config, Capacity capacity, Device& device, Arena& arena);
 
-  // Runs the ids from position `first` through the layers, and adds them to the cache.
-  void pass(uint32_t first, uint32_t tokens, bool is_long_text);
+  // Takes the tokens from position `first` through `layers`, and adds them to those layers' caches.
+  // They must have been through the layers before, and the tokens before them through these.
+  void pass(uint32_t first, uint32_t tokens, Layers layers, bool is_long_text);
   // Writes the id that follows the last pass to ids[position], and to `prediction`.
   void choose(uint32_t position);
 
@@ -53,7 +59,7 @@ class Graph {
   NormRule rule_;
   std::vector<Shared> kinds_;
   std::vector<Cache> caches_;
-  Matrix residual_;
+  Matrix residual_;  // By position, so that a token can wait between layers.
   Matrix attended_;
   void* normed_;
   void* heads_;

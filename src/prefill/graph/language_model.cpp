@@ -36,8 +36,8 @@ Arena& LanguageModel::arena_with_room() {
 
 // A device loads and compiles kernels when it first needs them, for many tokens and for one.
 void LanguageModel::warm_up() {
-  graph_.pass(0, std::min(capacity_.chunk, 2U), false);
-  graph_.pass(0, 1, false);
+  graph_.pass(0, std::min(capacity_.chunk, 2U), {0, layers()}, false);
+  graph_.pass(0, 1, {0, layers()}, false);
   graph_.choose(0);
   device_->mark()->wait();
 }
@@ -49,20 +49,29 @@ void LanguageModel::start(size_t tokens) {
   is_long_text_ = tokens > short_context();
 }
 
-void LanguageModel::feed(std::span<const uint32_t> ids, uint32_t chunk_tokens) {
+void LanguageModel::feed(std::span<const uint32_t> ids, uint32_t depth, uint32_t chunk_tokens) {
   if (ids.size() > room()) fail("the text is over the cache's ", capacity_.tokens, " tokens");
   ct::copy(ids.data(), ids.size(), pinned_ids_ + length_);
   device_->upload(pinned_ids_ + length_, ids.size_bytes(), graph_.ids + length_);
-  extend(ids.size(), std::min(chunk_tokens, capacity_.chunk));
+  extend(ids.size(), depth, chunk_tokens);
 }
 
-void LanguageModel::extend(uint32_t tokens, uint32_t chunk_tokens) {
+void LanguageModel::catch_up(uint32_t depth, uint32_t chunk_tokens) {
+  if (depth < layers()) pass_evenly(0, {depth, layers()}, chunk_tokens);
+}
+
+void LanguageModel::extend(uint32_t tokens, uint32_t depth, uint32_t chunk_tokens) {
   uint32_t first = length_;
   length_ += tokens;
   if (length_ > short_context() && !std::exchange(is_long_text_, true)) first = 0;
-  for (size_t passes = divide_up(length_ - first, chunk_tokens); passes > 0; --passes) {
-    const uint32_t even_share = divide_up(length_ - first, passes);
-    graph_.pass(std::exchange(first, first + even_share), even_share, is_long_text_);
+  pass_evenly(first, {0, depth}, chunk_tokens);
+}
+
+void LanguageModel::pass_evenly(uint32_t first, Layers layers, uint32_t chunk_tokens) {
+  const uint32_t most = std::min(chunk_tokens, capacity_.chunk);
+  for (size_t passes = divide_up(length_ - first, most); passes > 0; --passes) {
+    const uint32_t share = divide_up(length_ - first, passes);
+    graph_.pass(std::exchange(first, first + share), share, layers, is_long_text_);
   }
 }
 

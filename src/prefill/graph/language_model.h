@@ -31,16 +31,19 @@ class LanguageModel {
 
   Device& device() const { return *device_; }
   uint32_t vocabulary() const { return config_.vocabulary; }
+  uint32_t layers() const { return config_.layers.size(); }
   uint32_t room() const { return capacity_.tokens - length_; }
   // The longest text under the short RoPE frequencies; all of a longer one is run under the others.
   uint32_t short_context() const { return config_.kinds[0].rope.short_context; }
 
   // Begins a new text. Knowing that it has at least `tokens` saves running its start twice.
   void start(size_t tokens = 0);
-  // In as few passes of at most `chunk_tokens` as can be, all of one size.
-  void feed(std::span<const uint32_t> ids, uint32_t chunk_tokens);
+  // Through the first `depth` layers, in as few passes of at most `chunk_tokens` as can be.
+  void feed(std::span<const uint32_t> ids, uint32_t depth, uint32_t chunk_tokens);
+  // Takes all the text, which was fed to `depth`, through the other layers.
+  void catch_up(uint32_t depth, uint32_t chunk_tokens);
   // The last prediction, which never left the device.
-  void feed_prediction() { extend(1, capacity_.chunk); }
+  void feed_prediction() { extend(1, layers(), capacity_.chunk); }
   Pending predict();
   Token take(const Pending& pending) const;
 
@@ -48,7 +51,8 @@ class LanguageModel {
   static constexpr size_t kSlots = 2;
 
   Arena& arena_with_room();
-  void extend(uint32_t tokens, uint32_t chunk_tokens);
+  void extend(uint32_t tokens, uint32_t depth, uint32_t chunk_tokens);
+  void pass_evenly(uint32_t first, Layers layers, uint32_t chunk_tokens);
   void warm_up();
 
   Config config_;

@@ -8,8 +8,8 @@ namespace {
 
 using SecretIds = format::Wiped<std::vector<uint32_t>>;
 
-// Each chunk must be tokenized within the prefill of the one before it.
-constexpr size_t kChunkGrowth = 4;
+// The tokenizer hands over this many ids at a time.
+constexpr uint32_t kStepTokens = 128;
 
 class Run {
  public:
@@ -18,7 +18,7 @@ class Run {
 
   void prefill_whole() {
     const SecretIds ids(timed([&] { return request_.encode_whole(session_); }));
-    send(ids.items);
+    send(ids.items, model_.layers());
   }
 
   void prefill_in_chunks(const Tokenizer& tokenizer, std::string_view text,
@@ -27,12 +27,15 @@ class Run {
     if (text.size() > model_.short_context()) {
       model_.start(SecretIds(timed([&] { return tokenizer.encode(text, options); })).items.size());
     }
-    const size_t step = std::min(request_.chunking.first_tokens, request_.chunking.tokens);
+    const Chunking& chunking = request_.chunking;
+    const uint32_t depth = chunking.depth_in(model_);
+    const uint32_t first = std::min(chunking.first_tokens, chunking.tokens);
+    const uint32_t step = std::min(first, kStepTokens);
     Chunks parts = timed([&] { return session_.chunks(text, step, options); });
     ct::Buffer<uint32_t> ids(0);
     bool has_more = true;
-    for (size_t wanted = step; has_more;
-         wanted = std::min<size_t>(wanted * kChunkGrowth, request_.chunking.tokens)) {
+    for (size_t wanted = first; has_more;
+         wanted = std::min<size_t>(timings_.prompt_tokens, chunking.tokens)) {
       // A short last part joins the chunk before it, because every pass reads all the weights.
       const size_t look_ahead = marks_.empty() ? 0 : step;
       size_t size = ids.size();
@@ -44,11 +47,12 @@ class Run {
         has_more = part.items.size() == step;
       }
       const size_t count = has_more ? wanted : size;
-      send({ids.data(), count});
+      send({ids.data(), count}, depth);
       ct::Buffer<uint32_t> rest(size - count);
       ct::copy(&ids[count], rest.size(), rest.data());
       ids = std::move(rest);
     }
+    marked([&] { model_.catch_up(depth, chunking.tokens); });
   }
 
   // The device starts on the next token before the host knows whether this one was the last.
@@ -87,12 +91,16 @@ class Run {
     return result;
   }
 
-  void send(std::span<const uint32_t> ids) {
+  void marked(const auto& queue_work) {
+    marks_.push_back(model_.device().mark());
+    queue_work();
+    marks_.push_back(model_.device().mark());
+  }
+
+  void send(std::span<const uint32_t> ids, uint32_t depth) {
     if (ids.empty()) return;
     if (marks_.empty()) timings_.lead_in = clock_.seconds();
-    marks_.push_back(model_.device().mark());
-    model_.feed(ids, request_.chunking.tokens);
-    marks_.push_back(model_.device().mark());
+    marked([&] { model_.feed(ids, depth, request_.chunking.tokens); });
     timings_.prompt_tokens += ids.size();
     timings_.chunks += divide_up(ids.size(), request_.chunking.tokens);
   }

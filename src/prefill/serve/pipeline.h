@@ -1,6 +1,7 @@
 // One request: tokenizer, prefill, greedy decoding. The host's work runs beside the device's.
 #pragma once
 
+#include "base/numbers.h"
 #include "otro/chat.h"
 #include "otro/session.h"
 #include "prefill/graph/language_model.h"
@@ -9,10 +10,17 @@
 namespace otro::prefill {
 
 struct Chunking {
+  uint32_t depth_in(const LanguageModel& model) const {
+    return layers == 0 ? divide_up(model.layers(), 3) : std::min(layers, model.layers());
+  }
+
   uint32_t tokens = 8192;  // The most in one pass.
-  // The device waits for the first chunk alone, so that one is short, and later ones grow. With
-  // zero, the whole prompt is encoded before any of it is sent.
+  // The device waits for the first chunk alone, so that one is short. Each later one is as long as
+  // all before it. With zero, the whole prompt is encoded before any of it is sent.
   uint32_t first_tokens = 512;
+  // Short passes waste the device, so the chunks go through only as many layers as hide the
+  // tokenizer, and the whole prompt goes through the rest. Zero is a third of the model's.
+  uint32_t layers = 0;
 };
 
 struct Request {

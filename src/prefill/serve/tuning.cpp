@@ -16,6 +16,7 @@ void write_tuning(const Tuning& tuning, const std::filesystem::path& path) {
            ",\n  \"device\": ", in_quotes(tuning.device),
            ",\n  \"chunk_tokens\": ", tuning.chunking.tokens,
            ",\n  \"first_chunk_tokens\": ", tuning.chunking.first_tokens,
+           ",\n  \"chunk_layers\": ", tuning.chunking.layers,
            ",\n  \"pool_size\": ", tuning.pool_size, ",\n  \"epoch\": ", tuning.epoch, "\n}\n");
   naming(path, [&] { File::replace(path, text); });
 }
@@ -31,7 +32,8 @@ Tuning read_tuning(const std::filesystem::path& path) {
     return Tuning{json["tokenizer_sha256"].text(),
                   json["device"].text(),
                   {count_in(json, "chunk_tokens", kMaxChunkTokens),
-                   is_chunked ? count_in(json, "first_chunk_tokens", kMaxChunkTokens) : 0},
+                   is_chunked ? count_in(json, "first_chunk_tokens", kMaxChunkTokens) : 0,
+                   json.find("chunk_layers") ? count_in(json, "chunk_layers", UINT32_MAX) : 0},
                   count_in(json, "pool_size", UINT32_MAX),
                   count_in(json, "epoch", UINT32_MAX)};
   });

@@ -31,8 +31,9 @@ Sweep sweep_ttft(const Trials& trials, const EngineOptions& pool, Chunking chunk
     EngineOptions options = pool;
     options.engine = engine;
     options.pool_size = pool_size;
-    settings.push_back(
-        {name, open_for_trials(trials.tokenizer, options), {chunking.tokens, first}});
+    settings.push_back({name,
+                        open_for_trials(trials.tokenizer, options),
+                        {chunking.tokens, first, chunking.layers}});
     const bool has_pool = engine == Engine::kPool || engine == Engine::kSqrt;
     const Plan plan(trials.tokenizer, options);
     sweep.series.push_back(

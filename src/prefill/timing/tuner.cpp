@@ -1,5 +1,7 @@
 #include "prefill/timing/tuner.h"
 
+#include <ranges>
+
 #include "measure/text_table.h"
 #include "tokenizer/plan.h"
 
@@ -59,19 +61,33 @@ const Score* best_of(const std::vector<Score>& scores) {
 std::string table_of(const std::vector<Score>& scores, const Score* best) {
   using measure::fixed;
   std::vector<std::vector<std::string>> rows = {{"verdict", "pool size", "first chunk", "chunk",
-                                                 "TTFT over best", "utilisation %", "idle %",
-                                                 "stall ms"}};
+                                                 "layers", "TTFT over best", "utilisation %",
+                                                 "idle %", "stall ms"}};
   for (const Score& score : scores) {
     const Tuning& tuning = score.tuning;
     rows.push_back({&score == best    ? "chosen"
                     : score.starves() ? "starves"
                                       : "",
                     join(tuning.pool_size), join(tuning.chunking.first_tokens),
-                    join(tuning.chunking.tokens), fixed(score.slowdown, 3),
-                    fixed(score.utilisation * 100, 1), fixed(score.idle_share * 100, 1),
-                    fixed(score.stall * 1e3, 2)});
+                    join(tuning.chunking.tokens), join(tuning.chunking.layers),
+                    fixed(score.slowdown, 3), fixed(score.utilisation * 100, 1),
+                    fixed(score.idle_share * 100, 1), fixed(score.stall * 1e3, 2)});
   }
   return measure::text_table(rows);
+}
+
+std::vector<Chunking> chunkings_in(SearchSpace space, uint32_t model_layers) {
+  if (space.layers.empty()) {
+    for (const uint32_t parts : {4, 3, 2, 1})
+      space.layers.push_back(divide_up(model_layers, parts));
+  }
+  std::vector<Chunking> chunkings;
+  for (const auto [first, chunk, layers] :
+       std::views::cartesian_product(space.first_chunks, space.chunks, space.layers)) {
+    if (first <= chunk) chunkings.push_back({chunk, first, layers});
+  }
+  if (chunkings.empty()) fail("every first chunk is longer than every chunk");
+  return chunkings;
 }
 
 }  // namespace
@@ -82,22 +98,19 @@ TuningResult tune(const Trials& trials, const EngineOptions& pool, SearchSpace s
     space.pool_sizes = {usual.instances / 2, usual.instances, 2 * usual.instances};
   }
   const std::string device = trials.model.device().name();
+  const std::vector<Chunking> chunkings = chunkings_in(space, trials.model.layers());
   std::vector<Setting> settings;
   std::vector<Score> scores;
   for (const size_t pool_size : space.pool_sizes) {
     EngineOptions options = pool;
     options.pool_size = pool_size;
     const Session session = open_for_trials(trials.tokenizer, options);
-    for (const uint32_t first : space.first_chunks) {
-      for (const uint32_t chunk : space.chunks) {
-        if (first > chunk) continue;
-        settings.push_back({"pool", session, {chunk, first}});
-        scores.push_back(
-            {{trials.tokenizer.info().sha256, device, {chunk, first}, pool_size, usual.epoch}});
-      }
+    for (const Chunking chunking : chunkings) {
+      settings.push_back({"pool", session, chunking});
+      scores.push_back(
+          {{trials.tokenizer.info().sha256, device, chunking, pool_size, usual.epoch}});
     }
   }
-  if (settings.empty()) fail("every first chunk is longer than every chunk");
 
   for (const std::vector<Runs>& runs : trials.run(settings)) {
     add_prompt(runs, trials.prompts.size(), scores);

@@ -8,7 +8,8 @@ namespace otro::prefill {
 
 struct SearchSpace {
   std::vector<uint32_t> chunks = {2048, 8192};
-  std::vector<uint32_t> first_chunks = {128, 256, 512, 1024, 2048};
+  std::vector<uint32_t> first_chunks = {256, 512, 1024};
+  std::vector<uint32_t> layers = {};  // If empty: a quarter of the model's, a third, half and all.
   std::vector<size_t> pool_sizes = {};  // If empty: half the default, the default, and twice that.
 };
 
