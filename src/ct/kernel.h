@@ -3,6 +3,7 @@
 // else that it loads counts as secret. It allocates nothing and calls nothing.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -13,6 +14,10 @@ enum class Isa : uint8_t { kAvx512, kAvx2, kNeon };
 // The widest path that this processor has, or the one that OTRO_ISA names.
 Isa active_isa();
 std::string_view isa_name(Isa isa);
+constexpr size_t vector_bytes(Isa isa) {
+  if (isa == Isa::kNeon) return 16;
+  return isa == Isa::kAvx512 ? 64 : 32;
+}
 
 template <class Kernel>
 void run(const Kernel& kernel) {

@@ -48,20 +48,37 @@ OTRO_INLINE void transpose_blocks(V8 (&vectors)[kCount]) {
   }
 }
 
-// Transposes the bytes within each lane of four vectors: words become planes, and planes words.
+// Swaps the high half of each lane of `a` with the low half of that of `b`.
+template <class Lane>
+OTRO_INLINE void swap_halves(V8& a, V8& b) {
+  constexpr int kBits = 4 * sizeof(Lane);
+  const Vec<Lane> lows = hn::Set(hn::ScalableTag<Lane>(), (Lane{1} << kBits) - 1);
+  const Vec<Lane> first = as<Lane>(a);
+  const Vec<Lane> second = as<Lane>(b);
+  a = as<uint8_t>((first & lows) | hn::ShiftLeft<kBits>(second));
+  b = as<uint8_t>(hn::ShiftRight<kBits>(first) | hn::AndNot(lows, second));
+}
+
+// In every kCount bytes, byte j of vector i becomes byte i of vector j. For 2, 4 or 8.
+template <size_t kCount, size_t kApart = 1>
+OTRO_INLINE void transpose_runs(V8 (&vectors)[kCount]) {
+  OTRO_UNROLL
+  for (size_t i = 0; i < kCount; ++i) {
+    if ((i & kApart) == 0) {
+      swap_halves<hwy::UnsignedFromSize<2 * kApart>>(vectors[i], vectors[i | kApart]);
+    }
+  }
+  if constexpr (2 * kApart < kCount) transpose_runs<kCount, 2 * kApart>(vectors);
+}
+
+// Words become planes, and planes words.
 OTRO_INLINE void swap_words_and_planes(V32 (&vectors)[4]) {
+  V8 bytes[4];
   OTRO_UNROLL
-  for (size_t i = 0; i < 4; i += 2) {
-    const Halves pair = join_planes(as<uint8_t>(vectors[i]), as<uint8_t>(vectors[i + 1]));
-    vectors[i] = as<uint32_t>(pair.even);
-    vectors[i + 1] = as<uint32_t>(pair.odd);
-  }
+  for (size_t i = 0; i < 4; ++i) bytes[i] = as<uint8_t>(vectors[i]);
+  transpose_runs(bytes);
   OTRO_UNROLL
-  for (size_t i = 0; i < 2; ++i) {
-    const V32 low = (vectors[i] & splat32(0xFFFF)) | hn::ShiftLeft<16>(vectors[i + 2]);
-    vectors[i + 2] = hn::ShiftRight<16>(vectors[i]) | (vectors[i + 2] & splat32(0xFFFF0000));
-    vectors[i] = low;
-  }
+  for (size_t i = 0; i < 4; ++i) vectors[i] = as<uint32_t>(bytes[i]);
 }
 
 // The greatest lane, in every lane. Unlike Highway's, it never leaves the vector registers.

@@ -33,6 +33,7 @@ using V16 = Vec<uint16_t>;
 using V32 = Vec<uint32_t>;
 
 constexpr size_t kLanes8 = sizeof(V8);
+static_assert(kLanes8 == vector_bytes(Isa::OTRO_KERNEL_ISA));
 constexpr size_t kLanes16 = kLanes8 / 2;
 constexpr size_t kLanes32 = kLanes8 / 4;
 

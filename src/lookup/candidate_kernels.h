@@ -8,8 +8,6 @@ namespace otro::lookup {
 
 // Positions that are confirmed together, few enough for their results to stay in the near caches.
 constexpr size_t kBlockPositions = 256;
-// Folding runs on to a multiple of this.
-constexpr size_t kFoldedPositions = kFold * ct::kVectorBytes;
 constexpr size_t kHashPlanes = 4;
 constexpr size_t kSlotPlanes = 2;
 constexpr size_t kFetchedPlanes = kRecordPlanes + kSlotPlanes;  // A record, and then its slot.
@@ -68,17 +66,19 @@ struct MarkBytes {
   ct::TableView table;
   const ct::Byte* text;
   size_t count;
-  ct::Byte* marks;
+  Planes marks;
   OTRO_DECLARE_KERNEL;
 };
 
+// Fold runs on to a multiple of `run` vectors.
 struct Folding {
+  size_t run;
   uint32_t shelves;
   size_t count;
   ct::Byte* choices;  // The bit of each position's shelf, or zero.
 };
 
-// Chooses the shelves, and gives each the hash of its one position in every four.
+// Chooses the shelves, and gives each the hash of its one position in every run.
 struct Fold {
   Folding folding;
   const ct::Byte* marks;

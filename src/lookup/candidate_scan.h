@@ -22,16 +22,17 @@ class CandidateScan {
 
  private:
   Planes records_of(size_t level) { return records_.planes().after(level * kFetchedPlanes); }
-  void fetch_folded(const Level& level, size_t count, Planes records);
+  void fetch_folded(const Rack& rack, size_t length, size_t count, Planes records);
 
   const CandidateTables& tables_;
   const PieceText& text_;
   std::span<const Level> levels_;
   size_t tile_size_;
+  size_t folded_size_;  // What folding runs on to.
   size_t tile_first_ = 0;
   PlaneBuffer hashes_;
   PlaneBuffer records_;
-  ct::Bytes marks_;
+  PlaneBuffer marks_;
   ct::Bytes choices_;
   PlaneBuffer folded_hashes_;
   PlaneBuffer folded_records_;

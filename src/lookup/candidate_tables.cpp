@@ -2,51 +2,55 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <ranges>
 
 namespace otro::lookup {
 namespace {
 
-// A smaller shelf saves less than folding and unfolding cost.
-constexpr size_t kLeastFolded = 250;
 // One pattern in this many helps to choose the marks.
 constexpr size_t kSampleStep = 16;
 
 using Members = std::vector<uint32_t>;
 
-// The patterns of one length, by shelf. The unfolded ones come first.
+// The patterns of one length.
 struct Shelving {
-  std::vector<Members> shelves = {{}};
-  uint8_t folded_set = 0;
+  bool is_empty() const { return unfolded.empty() && shelf_sets == decltype(shelf_sets){}; }
+
+  Members unfolded;
+  std::array<std::vector<Members>, kFolds> folded;
+  std::array<uint8_t, kFolds> shelf_sets = {};
 };
 using Shelvings = std::array<Shelving, kMaxPatternBytes + 1>;
 
-Marks marks_for(const std::vector<Pattern>& patterns) {
-  std::vector<std::string_view> sample;
-  for (size_t i = 0; i < patterns.size(); i += kSampleStep) sample.push_back(patterns[i].text);
-  return choose_marks(sample);
-}
-
-Shelvings shelve(const std::vector<Pattern>& patterns, const Marks& marks) {
+Shelvings by_length(const std::vector<Pattern>& patterns) {
   Shelvings shelvings;
-  std::vector<uint8_t> takers(patterns.size());
   for (uint32_t i = 0; i < patterns.size(); ++i) {
-    shelvings.at(patterns[i].text.size()).shelves[0].push_back(i);
-    takers[i] = shelves_that_take(patterns[i].text, marks);
-  }
-  for (auto& [shelves, folded_set] : shelvings) {
-    if (shelves[0].size() > kMaxKeys) fail("the vocabulary has too many tokens of one length");
-    for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
-      const auto left = [&](uint32_t i) { return (takers[i] & shelf) == 0; };
-      const auto taken = std::ranges::stable_partition(shelves[0], left);
-      if (taken.size() < kLeastFolded) continue;
-      Members members(taken.begin(), taken.end());
-      shelves[0].resize(shelves[0].size() - members.size());
-      shelves.push_back(std::move(members));
-      folded_set |= shelf;
-    }
+    Members& members = shelvings.at(patterns[i].text.size()).unfolded;
+    if (members.size() == kMaxKeys) fail("the vocabulary has too many tokens of one length");
+    members.push_back(i);
   }
   return shelvings;
+}
+
+// Moves what it can to shelves of this kind, and returns their marks.
+Marks fold(const std::vector<Pattern>& patterns, size_t kind, Shelvings& shelvings) {
+  const FoldKind how = kFoldKinds[kind];
+  std::vector<std::string_view> sample;
+  for (size_t i = 0; i < patterns.size(); i += kSampleStep) sample.push_back(patterns[i].text);
+  const Marks marks = choose_marks(sample, how);
+  std::vector<uint8_t> takers(patterns.size());
+  for (auto& [unfolded, folded, shelf_sets] : shelvings) {
+    if (unfolded.size() < how.least_shelf) continue;
+    for (const uint32_t i : unfolded) takers[i] = shelves_that_take(patterns[i].text, how, marks);
+    for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
+      const auto is_taken = [&](uint32_t i) { return (takers[i] & shelf) != 0; };
+      if (std::cmp_less(std::ranges::count_if(unfolded, is_taken), how.least_shelf)) continue;
+      std::ranges::copy_if(unfolded, std::back_inserter(folded[kind].emplace_back()), is_taken);
+      std::erase_if(unfolded, is_taken);
+      shelf_sets[kind] |= shelf;
+    }
+  }
+  return marks;
 }
 
 class LevelBuilder {
@@ -58,14 +62,21 @@ class LevelBuilder {
   std::optional<Level> build(size_t length, const Shelving& shelving) {
     Level level;
     level.length = static_cast<uint8_t>(length);
-    level.folded_set = shelving.folded_set;
     size_t first_slot = 0;
-    for (const Members& members : shelving.shelves) {
+    const auto place = [&](const Members& members, Shelf& shelf) {
       auto hashed = length == 1 ? by_byte(members) : by_hash(members);
-      if (!hashed || first_slot + hashed->hash.slots > kMaxSlots) return std::nullopt;
-      Shelf& shelf = first_slot == 0 ? level.unfolded : level.folded.emplace_back();
+      if (!hashed || first_slot + hashed->hash.slots > kMaxSlots) return false;
       shelf = fill_shelf(members, std::move(*hashed), first_slot, level.suffix_lengths);
       first_slot += round_up(shelf.hash.slots, 256);
+      return true;
+    };
+    if (!place(shelving.unfolded, level.unfolded)) return std::nullopt;
+    for (size_t kind = 0; kind < kFolds; ++kind) {
+      if (shelving.folded[kind].empty()) continue;
+      Rack& rack = level.racks.emplace_back(kind, shelving.shelf_sets[kind]);
+      for (const Members& members : shelving.folded[kind]) {
+        if (!place(members, rack.shelves.emplace_back())) return std::nullopt;
+      }
     }
     return level;
   }
@@ -121,14 +132,19 @@ class LevelBuilder {
 
 CandidateTables::CandidateTables(std::vector<Pattern> patterns) {
   complete_halves(patterns);
-  const Marks chosen = marks_for(patterns);
-  marks = ct::Table(std::vector<uint32_t>(chosen.begin(), chosen.end()));
-  const Shelvings shelvings = shelve(patterns, chosen);
+  Shelvings shelvings = by_length(patterns);
+  std::vector<uint64_t> all_marks(256);
+  for (size_t kind = 0; kind < kFolds; ++kind) {
+    for (const auto [all, mark] : std::views::zip(all_marks, fold(patterns, kind, shelvings))) {
+      all |= uint64_t{mark} << 8 * kind;
+    }
+  }
+  marks = ct::Table(all_marks, kFolds);
   levels = with_some_multiplier([&](Lane multiplier) -> std::optional<std::vector<Level>> {
     LevelBuilder builder(patterns, multiplier);
     std::vector<Level> built;
     for (size_t length = 1; length <= kMaxPatternBytes; ++length) {
-      if (length > 1 && shelvings[length].shelves.back().empty()) continue;
+      if (length > 1 && shelvings[length].is_empty()) continue;
       auto level = builder.build(length, shelvings[length]);
       if (!level) return std::nullopt;
       built.push_back(std::move(*level));
@@ -142,12 +158,11 @@ std::span<const Level> CandidateTables::levels_up_to(size_t length) const {
 }
 
 bool Level::is_sound() const {
-  return length <= kMaxPatternBytes && uint64_t{suffix_lengths} >> length == 0 &&
-         folded.size() == static_cast<size_t>(std::popcount(folded_set));
+  return length <= kMaxPatternBytes && uint64_t{suffix_lengths} >> length == 0;
 }
 
 bool CandidateTables::is_sound() const {
-  return marks.planes == 1 && !levels.empty() && levels[0].length == 1 &&
+  return marks.planes == kFolds && !levels.empty() && levels[0].length == 1 &&
          std::ranges::adjacent_find(levels, std::greater_equal(), &Level::length) == levels.end();
 }
 

@@ -4,6 +4,7 @@
 // The text ends in that pattern exactly when it had those halves in the right places.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -40,15 +41,26 @@ struct Shelf {
   uint8_t first_slot_high = 0;  // The shelves of a level share one range of slots.
 };
 
+// The shelves of one length that fold in one way. A pattern is on the first that takes it.
+struct Rack {
+  void fields(auto& archive) { archive(kind, shelf_set, shelves); }
+  bool is_sound() const {
+    return kind < kFolds && shelves.size() == static_cast<size_t>(std::popcount(shelf_set));
+  }
+
+  uint8_t kind = 0;  // In kFoldKinds.
+  uint8_t shelf_set = 0;
+  std::vector<Shelf> shelves = {};
+};
+
 // The patterns of one length. For length 1, the slot is the byte itself.
 struct Level {
-  void fields(auto& archive) { archive(length, unfolded, folded, folded_set, suffix_lengths); }
+  void fields(auto& archive) { archive(length, unfolded, racks, suffix_lengths); }
   bool is_sound() const;
 
   uint8_t length = 0;
   Shelf unfolded;
-  std::vector<Shelf> folded;  // A pattern is on the first that takes it.
-  uint8_t folded_set = 0;
+  std::vector<Rack> racks;
   uint32_t suffix_lengths = 0;  // Bit n: some pattern here has a suffix of n bytes.
 };
 
@@ -61,7 +73,7 @@ struct CandidateTables {
   void fields(auto& archive) { archive(marks, levels); }
   bool is_sound() const;
 
-  ct::Table marks;
+  ct::Table marks;            // A plane for each kind of fold.
   std::vector<Level> levels;  // By length, from 1. All hash with one multiplier.
 };
 

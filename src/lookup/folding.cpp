@@ -7,27 +7,34 @@ namespace otro::lookup {
 namespace {
 
 // The byte that must be marked, and then those that must not.
-using Window = std::array<uint8_t, kFold>;
+struct Window {
+  Window(std::string_view text, size_t run, bool at_start)
+      : marked(at_start ? text.front() : text.back()),
+        rest(text.substr(at_start ? 1 : text.size() - run, run - 1)) {}
 
-Window window_of(std::string_view text, bool at_start) {
-  Window window;
-  for (size_t i = 0; i < kFold; ++i) window[i] = text[at_start ? i : text.size() - 1 - i];
-  return window;
-}
+  uint8_t marks_of_rest(const Marks& marks) const {
+    uint8_t all = 0;
+    for (const uint8_t byte : rest) all |= marks[byte];
+    return all;
+  }
 
-uint8_t marks_of_rest(const Window& window, const Marks& marks) {
-  return marks[window[1]] | marks[window[2]] | marks[window[3]];
+  uint8_t marked;
+  std::string_view rest;
+};
+
+bool serves(FoldKind kind, std::string_view text) {
+  return text.size() >= kind.run && text.size() <= kind.longest;
 }
 
 // Marks the byte that gains the shelf most windows, if any gains some.
 bool mark_best_byte(const std::vector<Window>& windows, uint8_t shelf, Marks& marks) {
   std::array<int, 256> gains{};
   for (const Window& window : windows) {
-    if ((marks_of_rest(window, marks) & shelf) != 0) continue;
-    if ((marks[window[0]] & shelf) != 0) {
-      for (size_t i = 1; i < kFold; ++i) --gains[window[i]];
-    } else if (std::ranges::count(window, window[0]) == 1) {
-      ++gains[window[0]];
+    if ((window.marks_of_rest(marks) & shelf) != 0) continue;
+    if ((marks[window.marked] & shelf) != 0) {
+      for (const uint8_t byte : window.rest) --gains[byte];
+    } else if (!window.rest.contains(static_cast<char>(window.marked))) {
+      ++gains[window.marked];
     }
   }
   const auto* best = std::ranges::max_element(gains);
@@ -37,22 +44,22 @@ bool mark_best_byte(const std::vector<Window>& windows, uint8_t shelf, Marks& ma
 
 }  // namespace
 
-uint8_t shelves_that_take(std::string_view text, const Marks& marks) {
-  if (text.size() < kFold) return 0;
+uint8_t shelves_that_take(std::string_view text, FoldKind kind, const Marks& marks) {
+  if (!serves(kind, text)) return 0;
   const auto takers = [&](bool at_start) {
-    const Window window = window_of(text, at_start);
-    return marks[window[0]] & ~marks_of_rest(window, marks);
+    const Window window(text, kind.run, at_start);
+    return marks[window.marked] & ~window.marks_of_rest(marks);
   };
   return (takers(true) & kShelvesByStart) | (takers(false) & ~kShelvesByStart);
 }
 
-Marks choose_marks(std::span<const std::string_view> texts) {
+Marks choose_marks(std::span<const std::string_view> texts, FoldKind kind) {
   Marks marks{};
   for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
     std::vector<Window> windows;
     for (const std::string_view text : texts) {
-      if (text.size() >= kFold && shelves_that_take(text, marks) == 0) {
-        windows.push_back(window_of(text, (shelf & kShelvesByStart) != 0));
+      if (serves(kind, text) && shelves_that_take(text, kind, marks) == 0) {
+        windows.emplace_back(text, kind.run, (shelf & kShelvesByStart) != 0);
       }
     }
     while (mark_best_byte(windows, shelf, marks)) continue;

@@ -1,8 +1,8 @@
-// Folding lets four adjacent positions share one scan of a table.
+// Folding lets a run of n adjacent positions share one scan of a table.
 //
 // A shelf has a set of marked bytes. It takes the strings in which the first byte is marked and the
-// next three are not, or likewise from the end. No two of those can end within four positions, so
-// in every four at most one position needs the shelf.
+// next n - 1 are not, or likewise from the end. No two of those can end within n positions, so in
+// every run at most one position needs the shelf.
 #pragma once
 
 #include <array>
@@ -12,8 +12,18 @@
 
 namespace otro::lookup {
 
-constexpr size_t kFold = 4;
-constexpr size_t kShelves = 8;
+struct FoldKind {
+  size_t run;
+  size_t longest;      // Of the strings that it serves.
+  size_t least_shelf;  // A smaller one saves less than folding and unfolding cost.
+};
+// A string goes to the first kind that takes it.
+constexpr FoldKind kFoldKinds[] = {{8, SIZE_MAX, 3500}, {4, SIZE_MAX, 250}, {2, 3, 600}};
+constexpr size_t kFolds = std::size(kFoldKinds);
+constexpr size_t kLongestRun = kFoldKinds[0].run;
+constexpr size_t kShortestRun = kFoldKinds[kFolds - 1].run;
+
+constexpr size_t kShelves = 8;  // Of each kind.
 // A set of shelves has a bit for each. These look at the start of a string, and the rest at its
 // end.
 constexpr uint8_t kShelvesByStart = 0b00110001;
@@ -21,9 +31,9 @@ constexpr uint8_t kShelvesByStart = 0b00110001;
 // For each byte, the shelves that mark it.
 using Marks = std::array<uint8_t, 256>;
 
-uint8_t shelves_that_take(std::string_view text, const Marks& marks);
+uint8_t shelves_that_take(std::string_view text, FoldKind kind, const Marks& marks);
 
 // Marks under which each shelf takes many of the texts that the earlier ones leave.
-Marks choose_marks(std::span<const std::string_view> texts);
+Marks choose_marks(std::span<const std::string_view> texts, FoldKind kind);
 
 }  // namespace otro::lookup

@@ -1,4 +1,4 @@
-// Four vectors fold into one, whose lane 4k + i serves lanes 4k to 4k + 3 of vector i.
+// A run of n vectors folds into one, whose lane nk + i serves lanes nk to nk + n - 1 of vector i.
 
 #include "ct/transpose.h"
 #include "lookup/candidate_kernels.h"
@@ -7,9 +7,12 @@
 namespace otro::lookup {
 namespace {
 
+template <size_t kRun>
 OTRO_INLINE V8 choose_shelves(const Fold& job, size_t at) {
   const auto takers = [](const Byte* marked, ptrdiff_t step) OTRO_INLINED {
-    const V8 rest = load(marked + step) | load(marked + 2 * step) | load(marked + 3 * step);
+    V8 rest = load(marked + step);
+    OTRO_UNROLL
+    for (ptrdiff_t i = 2; i < ptrdiff_t{kRun}; ++i) rest |= load(marked + i * step);
     return hn::AndNot(rest, load(marked));
   };
   const uint32_t shelves = job.folding.shelves;
@@ -18,49 +21,37 @@ OTRO_INLINE V8 choose_shelves(const Fold& job, size_t at) {
   return all & (splat8(0) - all);
 }
 
-// Vector j gets the positions that are j past a multiple of four.
-OTRO_INLINE void load_phases(const Byte* from, V32 (&phases)[kFold]) {
+// Vector j gets the positions that are j past the start of a run.
+template <size_t kRun>
+OTRO_INLINE void load_phases(const Byte* from, V8 (&phases)[kRun]) {
   OTRO_UNROLL
-  for (size_t i = 0; i < kFold; ++i) phases[i] = as<uint32_t>(load(from + i * kLanes8));
-  swap_words_and_planes(phases);
+  for (size_t i = 0; i < kRun; ++i) phases[i] = load(from + i * kLanes8);
+  transpose_runs(phases);
 }
 
-}  // namespace
-
-OTRO_KERNEL(MarkBytes) {
-  const MarkBytes job = *this;
-  for (size_t at = 0; at < job.count; at += kLanes8) {
-    const Index indices[] = {index_from_planes(load(job.text + at), splat8(0), splat8(0))};
-    V8 results[1][1];
-    scan_table(job.table, indices, results);
-    store(results[0][0], job.marks + at);
-  }
-}
-
-OTRO_KERNEL(Fold) {
-  const Fold job = *this;
-  for (size_t first = 0; first < round_up(job.folding.count, kFold * kLanes8);
-       first += kFold * kLanes8) {
+template <size_t kRun>
+OTRO_INLINE void fold_if_run_is(const Fold& job) {
+  if (job.folding.run != kRun) return;
+  for (size_t first = 0; first < job.folding.count; first += kRun * kLanes8) {
     OTRO_UNROLL
-    for (size_t at = 0; at < kFold * kLanes8; at += kLanes8) {
-      store(choose_shelves(job, first + at), job.folding.choices + first + at);
+    for (size_t at = 0; at < kRun * kLanes8; at += kLanes8) {
+      store(choose_shelves<kRun>(job, first + at), job.folding.choices + first + at);
     }
-    V32 choices[kFold];
-    V32 phases[kHashPlanes][kFold];
+    V8 choices[kRun];
+    V8 phases[kHashPlanes][kRun];
     load_phases(job.folding.choices + first, choices);
     OTRO_UNROLL
     for (size_t plane = 0; plane < kHashPlanes; ++plane) {
       load_phases(job.hashes[plane] + first, phases[plane]);
     }
-    Byte* folded = job.folded_hashes[0] + first / kFold;
+    Byte* folded = job.folded_hashes[0] + first / kRun;
     for (uint32_t left = job.folding.shelves; left != 0; left &= left - 1) {
       OTRO_UNROLL
       for (auto& plane : phases) {
-        V8 chosen = as<uint8_t>(plane[0]);
+        V8 chosen = plane[0];
         OTRO_UNROLL
-        for (size_t i = 1; i < kFold; ++i) {
-          chosen = select(as<uint8_t>(choices[i]) == splat8(left & -left), as<uint8_t>(plane[i]),
-                          chosen);
+        for (size_t i = 1; i < kRun; ++i) {
+          chosen = select(choices[i] == splat8(left & -left), plane[i], chosen);
         }
         store(chosen, folded);
         folded += job.folded_hashes.stride;
@@ -69,18 +60,41 @@ OTRO_KERNEL(Fold) {
   }
 }
 
+}  // namespace
+
+OTRO_KERNEL(MarkBytes) {
+  const MarkBytes job = *this;
+  for (size_t at = 0; at < job.count; at += kLanes8) {
+    const Index indices[] = {index_from_planes(load(job.text + at), splat8(0), splat8(0))};
+    V8 results[1][kFolds];
+    scan_table(job.table, indices, results);
+    OTRO_UNROLL
+    for (size_t kind = 0; kind < kFolds; ++kind) store(results[0][kind], job.marks[kind] + at);
+  }
+}
+
+OTRO_KERNEL(Fold) {
+  const Fold job = *this;
+  fold_if_run_is<kFoldKinds[0].run>(job);
+  fold_if_run_is<kFoldKinds[1].run>(job);
+  fold_if_run_is<kFoldKinds[2].run>(job);
+}
+
 OTRO_KERNEL(Unfold) {
-  static constexpr uint8_t kFirstOfFour[] = {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12};
+  static constexpr uint8_t kInBlock[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const Unfold job = *this;
+  const size_t in_run = job.folding.run - 1;
+  const V8 run_starts =
+      hn::AndNot(splat8(in_run), hn::LoadDup128(hn::ScalableTag<uint8_t>(), kInBlock));
   for (size_t at = 0; at < job.folding.count; at += kLanes8) {
-    const V8 lanes =
-        hn::LoadDup128(hn::ScalableTag<uint8_t>(), kFirstOfFour) + splat8(at / kLanes8 % kFold);
+    const V8 lanes = run_starts + splat8(at / kLanes8 & in_run);
     const V8 choices = load(job.folding.choices + at);
     V8 record[kFetchedPlanes];
     OTRO_UNROLL
     for (size_t i = 0; i < kFetchedPlanes; ++i) record[i] = load(job.records[i] + at);
 
-    const Byte* folded = job.folded_records[0] + at / (kFold * kLanes8) * kLanes8;
+    const Byte* folded =
+        job.folded_records[0] + (at / kLanes8 >> __builtin_ctzl(job.folding.run)) * kLanes8;
     uint64_t highs = job.first_slot_highs;
     for (uint32_t left = job.folding.shelves; left != 0; left &= left - 1, highs >>= 8) {
       const Mask8 is_chosen = choices == splat8(left & -left);

@@ -27,13 +27,21 @@ struct PinnedLanes {
   uint16_t lengths[kGroupLanes];
 };
 
+// How far back each kind of lane reads the history.
+struct LongestSuffixes {
+  uint8_t of_short;
+  uint8_t of_any;
+  uint8_t of_pinned;
+};
+
 struct FindLastTokens {
   // The extra vector keeps the rows from sharing cache sets.
   static constexpr size_t kTurnedStride = (kFields + 1) * kGroupLanes;
 
   const lookup::Candidates* candidates;  // kGroupLanes of them.
   size_t lanes;                          // Those after these are empty.
-  size_t short_lanes;                    // These have no suffix of over kMaxPatternBytes.
+  size_t short_lanes;
+  LongestSuffixes longest_suffixes;
   const PinnedLanes* pinned;
   size_t pinned_groups;
   lookup::Planes longest_matches;

@@ -17,6 +17,8 @@ class Recurrence {
              lookup::Planes last_tokens)
       : long_tokens_(long_tokens),
         short_lanes_(levels.size()),
+        suffixes_{levels.back().length, std::max(levels.back().length, long_tokens.longest_suffix),
+                  long_tokens.longest_pinned_suffix},
         last_tokens_(last_tokens),
         sightings_(levels.back().length + 1U),
         history_(size) {
@@ -32,8 +34,8 @@ class Recurrence {
       long_tokens_.find_chains(longest.from(at), count, chain_scratch_.planes(),
                                &candidates_[short_lanes_]);
       ct::run(FindLastTokens{candidates_.data(), short_lanes_ + long_tokens_.lanes.size(),
-                             short_lanes_, long_tokens_.pinned.data(), long_tokens_.pinned.size(),
-                             longest.from(at), count, turned_.data(),
+                             short_lanes_, suffixes_, long_tokens_.pinned.data(),
+                             long_tokens_.pinned.size(), longest.from(at), count, turned_.data(),
                              &history_[history_.size() - 1 - tile - at],
                              last_tokens_.from(tile + at)});
     }
@@ -42,6 +44,7 @@ class Recurrence {
  private:
   const LongTokens& long_tokens_;
   size_t short_lanes_;
+  LongestSuffixes suffixes_;
   lookup::Planes last_tokens_;
   ct::Buffer<lookup::Sightings> sightings_;
   ct::Buffer<ct::Half> history_;

@@ -108,6 +108,8 @@ LongTokens::LongTokens(const std::vector<Token>& tokens, const std::vector<Recor
   for (uint32_t i = 1; i < nodes.size(); ++i) {
     texts.push_back({nodes[i].text, i, nodes[i].whole_piece_only});
     members.push_back(i);
+    uint8_t& longest = nodes[i].height > most_lanes ? longest_pinned_suffix : longest_suffix;
+    longest = std::max(longest, nodes[i].suffix_length);
   }
   phrases = lookup::PhraseTables(texts);
   while (members.size() > 1) lanes.push_back(build_lane(nodes, most_lanes, members));

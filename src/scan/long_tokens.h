@@ -31,12 +31,16 @@ struct LongTokens {
   void find_chains(lookup::Planes longest, size_t count, lookup::Planes scratch,
                    lookup::Candidates* candidates) const;
 
-  void fields(auto& archive) { archive(phrases, lanes, pinned); }
+  void fields(auto& archive) {
+    archive(phrases, lanes, pinned, longest_suffix, longest_pinned_suffix);
+  }
 
   // A token's value is its entry in the first lane. The tokens that end in it come right after it.
   lookup::PhraseTables phrases;
   std::vector<Lane> lanes;
   Array<PinnedLanes> pinned;
+  uint8_t longest_suffix = 1;
+  uint8_t longest_pinned_suffix = 1;
 };
 
 }  // namespace otro::scan

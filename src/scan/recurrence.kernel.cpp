@@ -1,13 +1,11 @@
 #include "ct/scan.h"
 #include "ct/transpose.h"
-#include "lookup/phrase_tables.h"
 #include "scan/kernels.h"
 
 namespace otro::scan {
 
 using namespace ct;
 using lookup::Candidates;
-using lookup::kMaxPhraseBytes;
 
 namespace {
 
@@ -90,8 +88,8 @@ OTRO_INLINE V16 formed_pinned(const FindLastTokens& job, const Past& past, size_
     for (size_t lane = 0; lane < kGroupLanes; lane += kLanes16) {
       const auto is_absent = match - load(lanes_of(group->first_matches + lane)) >
                              load(lanes_of(group->match_spans + lane));
-      const V16 numbers =
-          unless(is_absent, formed(lanes_of(group->fields[0] + lane), past, kMaxPhraseBytes));
+      const V16 numbers = unless(is_absent, formed(lanes_of(group->fields[0] + lane), past,
+                                                   job.longest_suffixes.of_pinned));
       best = hn::Max(best, numbers);
       length =
           hn::Max(length, unless(numbers == splat16(0), load(lanes_of(group->lengths + lane))));
@@ -105,13 +103,13 @@ OTRO_INLINE V16 formed_pinned(const FindLastTokens& job, const Past& past, size_
 // number.
 OTRO_INLINE V16 last_token(const FindLastTokens& job, const Half* fields, const Past& past,
                            size_t at) {
+  const LongestSuffixes& longest = job.longest_suffixes;
   V16 best = job.pinned_groups > 0 ? formed_pinned(job, past, at) : splat16(0);
   OTRO_UNROLL
   for (size_t lane = 0; lane < kGroupLanes; lane += kLanes16) {
     if (lane > 0 && lane >= job.lanes) break;
     const bool is_short = HWY_MIN(lane + kLanes16, job.lanes) <= job.short_lanes;
-    best = hn::Max(best, is_short ? formed(fields + lane, past, lookup::kMaxPatternBytes)
-                                  : formed(fields + lane, past, kMaxPhraseBytes));
+    best = hn::Max(best, formed(fields + lane, past, is_short ? longest.of_short : longest.of_any));
   }
   return max_of_lanes(best);
 }
