@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "ct/block_gather.h"
 #include "ct/declassify.h"
 
 namespace otro::ct {
@@ -19,18 +20,29 @@ size_t planes_needed(std::span<const uint32_t> values) {
   return divide_up(std::bit_width(bits), 8);
 }
 
+// Sorting costs each index as much as about 200 permutes, and its few scans need many to share
+// them.
+bool sorting_pays(const Table& table, size_t count) {
+  const size_t permutes = table.bytes.size() / (active_isa() == Isa::kAvx512 ? 128 * 64 : 16 * 32);
+  return permutes >= 250 && count >= 640;
+}
+
 }  // namespace
 
 Table::Table(std::span<const uint64_t> values, size_t plane_count)
     : entries(static_cast<uint32_t>(values.size())), planes(static_cast<uint8_t>(plane_count)) {
-  std::vector<uint8_t> laid_out(round_up(entries, kRowEntries) * planes);
+  struct alignas(kVectorBytes) Row {
+    uint8_t bytes[kRowEntries];
+  };
+  const auto rows = std::make_shared<std::vector<Row>>(divide_up(entries, kRowEntries) * planes);
+  const std::span laid_out(reinterpret_cast<uint8_t*>(rows->data()), rows->size() * kRowEntries);
   for (size_t entry = 0; entry < entries; ++entry) {
     for (size_t plane = 0; plane < planes; ++plane) {
       laid_out[byte_offset(entry, plane, planes)] =
           static_cast<uint8_t>(values[entry] >> 8 * plane);
     }
   }
-  bytes = Array(std::move(laid_out));
+  bytes = Array<uint8_t>(laid_out, rows);
 }
 
 Table::Table(std::span<const uint32_t> values)
@@ -49,6 +61,7 @@ bool Table::is_sound() const {
 }
 
 void gather(const Table& table, const Word* indices, size_t count, Word* values) {
+  if (sorting_pays(table, count)) return gather_by_sorting(table, indices, count, values);
   run(Gather{table.view(), table.planes, indices, values, count});
 }
 

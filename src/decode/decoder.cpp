@@ -68,8 +68,8 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
   if (outline_words * Speller::kWordBytes >= text::kMaxCells)
     fail("too many ids to decode at once");
   Choice choice = choose(ids, count, options, true);
-  text::Cells outline =
-      outlines_.spell(std::move(choice.outlines), outline_words, &kNo, {options.access.read});
+  text::Cells outline = outlines_.spell(std::move(choice.outlines), outline_words, &kNo,
+                                        {options.access.read, options.access.read_nearby});
   const ct::Word outline_bytes =
       ct::sum(text::utf8_widths(to_characters(std::move(outline), SIZE_MAX)));
   const ct::Word cut_bytes = ct::sum(choice.cut_bytes);

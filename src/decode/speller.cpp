@@ -73,9 +73,10 @@ Speller::Spelt Speller::from_tables(ct::Words indices, size_t word_capacity, Rea
 
 text::Cells Speller::spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
                            Access access) const {
+  const Reader read = indices.size() == 1 ? access.read_nearby : access.read;
   const Spelt spelt = access.blocks != nullptr
                           ? from_blocks(indices, word_capacity, *access.blocks)
-                          : from_tables(std::move(indices), word_capacity, access.read);
+                          : from_tables(std::move(indices), word_capacity, read);
   text::Cells cells(kWordBytes * word_capacity);
   ct::run(UnpackWords{spelt.words.data(), cells.size(), &spelt.first_count, follows_a_token,
                       cells.data()});

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ct/table.h"
+#include "ct/block_gather.h"
 #include "oram/memory.h"
 #include "text/cell.h"
 
@@ -15,6 +15,7 @@ using Reader = void (*)(const ct::Table&, const ct::Word*, size_t, ct::Word*);
 // How the tokens' bytes are reached.
 struct Access {
   Reader read = ct::gather;
+  Reader read_nearby = ct::gather_nearby;
   oram::Memory* blocks =
       nullptr;  // If set, it holds Speller::blocks() and serves in place of `read`.
 };

@@ -47,8 +47,8 @@ void Lease::end_request() {
 }
 
 decode::Access Lease::decoding() {
-  if (engine_ == Engine::kPlain) return {ct::gather_unprotected};
-  return {ct::gather, is_scan() ? nullptr : &memory(Direction::kDecode)};
+  if (engine_ == Engine::kPlain) return {ct::gather_unprotected, ct::gather_unprotected};
+  return {.blocks = is_scan() ? nullptr : &memory(Direction::kDecode)};
 }
 
 void Lease::prepare(Direction direction) {

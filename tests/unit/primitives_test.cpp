@@ -8,6 +8,7 @@
 #include <random>
 #include <ranges>
 
+#include "ct/block_gather.h"
 #include "ct/compact.h"
 #include "ct/sort.h"
 #include "ct/table.h"
@@ -54,6 +55,33 @@ TEST_P(Primitives, GatherIndexesTablesOfEveryWidth) {
     ct::gather(ct::Table(values), words.data(), words.size(), words.data());
     for (uint32_t& index : expected) index = values[index];
     EXPECT_EQ(revealed(words), expected);
+  }
+}
+
+TEST_P(Primitives, GatherBySortingTakesSpreadAndBunchedIndices) {
+  for (const size_t entries : {1, 4096, 4097, 30000}) {
+    const Numbers values = numbers(entries, size_t{1} << 8 * (1 + entries % 4));
+    const Numbers favourites = numbers(3, entries);
+    for (const size_t one_in : {1, 2, 300}) {
+      Numbers expected = numbers(GetParam(), entries);
+      for (uint32_t& index : expected) index = below(one_in) == 0 ? index : favourites[below(3)];
+      ct::Words words = secret(expected);
+      ct::gather_by_sorting(ct::Table(values), words.data(), words.size(), words.data());
+      for (uint32_t& index : expected) index = values[index];
+      EXPECT_EQ(revealed(words), expected);
+    }
+  }
+}
+
+TEST_P(Primitives, GatherNearbyTakesRunsAnywhere) {
+  const Numbers values = numbers(GetParam(), size_t{1} << 32);
+  const ct::Table table(values);
+  for (int trial = 0; trial < 100; ++trial) {
+    const size_t count = 1 + below(std::min<size_t>(values.size(), 256));
+    const size_t first = trial == 0 ? values.size() - count : below(values.size() - count + 1);
+    ct::Words words = secret(Numbers(std::from_range, std::views::iota(first, first + count)));
+    ct::gather_nearby(table, words.data(), count, words.data());
+    EXPECT_EQ(revealed(words), Numbers(std::from_range, std::span(values).subspan(first, count)));
   }
 }
 
