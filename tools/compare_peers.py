@@ -66,7 +66,9 @@ def as_tiktoken(path: Path) -> tiktoken.Encoding | None:
 
 
 def plain(result: Any) -> Any:
-    if isinstance(result, tokenizers.Encoding):
+    if isinstance(result, list):
+        return list(map(plain, result))
+    if hasattr(result, "ids"):
         return result.ids
     return result.tolist() if hasattr(result, "tolist") else result
 
@@ -115,6 +117,13 @@ def rows_for(path: Path) -> Iterator[Row]:
     for label, size in SIZES.items():
         for text in TEXTS:
             yield f"{label} {text}, ns a byte", race(encoders, rounds_of(text, size), size * 1e-9)
+
+    batchers: Calls = {
+        "otro": lambda texts: ours.encode_batch(texts, add_special_tokens=False, threads=1),
+        "tokenizers": lambda texts: oracle.encode_batch_fast(texts, add_special_tokens=False),
+    }
+    batches = [[texts] for texts in rounds_of("english", 100)]
+    yield "A batch of 100 B prompts, ns a byte", race(batchers, batches, len(batches[0][0]) * 1e-7)
 
     def lists_of(count: int) -> list[list[list[int]]]:
         return [[oracle.encode(f" {text}").ids[:count]] for (text,) in rounds_of("english", 60_000)]

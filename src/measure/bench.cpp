@@ -97,10 +97,12 @@ std::vector<double> encode_by_stage(const Compiled& compiled, Lease lease, std::
   std::optional<Encoding> encoding;
   timed([&] {
     if (!lease.is_scan()) compiled.merge.prepare(cells);
-    encoding.emplace(compiled, std::move(cells), lease, compiled.prefix_ids, compiled.suffix_ids);
+    Encoding::find_tokens({&encoding.emplace(compiled, std::move(cells), lease, compiled.prefix_ids,
+                                             compiled.suffix_ids),
+                           1});
     lease.end_request();
   });
-  timed([&] { ids = encoding->to_ids(encoding->count(1), {}); });
+  timed([&] { ids = encoding->to_ids({}); });
   return seconds;
 }
 

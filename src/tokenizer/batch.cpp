@@ -1,4 +1,5 @@
 #include <numeric>
+#include <ranges>
 
 #include "base/fail.h"
 #include "base/parallel.h"
@@ -8,13 +9,15 @@
 namespace otro {
 namespace {
 
-// In bytes of text: what any call costs, and the least that is worth a thread.
-constexpr size_t kCostOfACall = 128;
+// In bytes of text: what any call costs, the least that is worth a thread, and how much is enough
+// to share the scans.
+constexpr size_t kCostOfACall = 64;
 constexpr size_t kLeastShare = 2048;
+constexpr size_t kFullPack = 1 << 16;
 
-// Runs work(i) for each size. Each thread takes a run of items that the sizes alone settle.
+// Runs work(begin, end) on packs of items. Each thread takes a run that the sizes alone settle.
 void share_out(const std::vector<size_t>& sizes, size_t threads,
-               const std::function<void(size_t)>& work) {
+               const std::function<void(size_t, size_t)>& work) {
   const size_t total = std::accumulate(sizes.begin(), sizes.end(), sizes.size() * kCostOfACall);
   threads = std::max<size_t>(1, std::min({threads, sizes.size(), total / kLeastShare}));
   std::vector<size_t> ends(threads, sizes.size());
@@ -25,34 +28,43 @@ void share_out(const std::vector<size_t>& sizes, size_t threads,
   }
 
   in_parallel(threads, [&](size_t share) {
-    size_t i = share == 0 ? 0 : ends[share - 1];
-    try {
-      for (; i < ends[share]; ++i) work(i);
-    } catch (const Error& error) {
-      throw BatchError(i, error.what());
+    size_t begin = share == 0 ? 0 : ends[share - 1];
+    for (size_t end = begin + 1, cost = 0; end <= ends[share]; ++end) {
+      cost += sizes[end - 1] + kCostOfACall;
+      if (end < ends[share] && cost + sizes[end] < kFullPack) continue;
+      work(std::exchange(begin, end), end);
+      cost = 0;
     }
   });
+}
+
+auto as_item(size_t index, const auto& work) {
+  try {
+    return work(index);
+  } catch (const Error& error) {
+    throw BatchError(index, error.what());
+  }
 }
 
 std::vector<std::vector<uint32_t>> encode_each(const std::vector<size_t>& sizes,
                                                const EncodeOptions& options,
                                                const BatchOptions& batch,
                                                const std::function<Encoding(size_t)>& encode) {
+  std::vector<std::vector<Encoding>> packs(sizes.size());  // By their first items.
   std::vector<std::vector<uint32_t>> lists(sizes.size());
-  if (!batch.same_size) {
-    share_out(sizes, batch.threads, [&](size_t i) {
-      Encoding encoding = encode(i);
-      lists[i] = encoding.to_ids(encoding.padded_count(options), options);
-    });
-    return lists;
-  }
-  std::vector<std::unique_ptr<Encoding>> encodings(sizes.size());
-  share_out(sizes, batch.threads,
-            [&](size_t i) { encodings[i] = std::make_unique<Encoding>(encode(i)); });
   ct::Word longest = 0;
-  for (const auto& encoding : encodings) longest = encoding->padded_count(options, longest);
-  share_out(sizes, batch.threads,
-            [&](size_t i) { lists[i] = encodings[i]->to_ids(longest, options); });
+  const auto finish = [&](size_t begin, size_t /*end*/) {
+    std::vector<Encoding> pack = std::move(packs[begin]);
+    std::ranges::move(Encoding::to_ids(pack, options, longest), &lists[begin]);
+  };
+  share_out(sizes, batch.threads, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) packs[begin].push_back(as_item(i, encode));
+    Encoding::find_tokens(packs[begin]);
+    if (!batch.same_size) finish(begin, end);
+  });
+  if (!batch.same_size) return lists;
+  for (Encoding& text : std::views::join(packs)) longest = text.padded_count(options, longest);
+  share_out(sizes, batch.threads, finish);
   return lists;
 }
 
@@ -95,7 +107,11 @@ std::vector<std::string> Tokenizer::decode_batch(std::span<const std::span<const
   std::vector<size_t> sizes(lists.size());
   std::ranges::transform(lists, sizes.begin(), &std::span<const uint32_t>::size_bytes);
   std::vector<std::string> texts(lists.size());
-  share_out(sizes, batch.threads, [&](size_t i) { texts[i] = decode(lists[i], options); });
+  share_out(sizes, batch.threads, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      texts[i] = as_item(i, [&](size_t item) { return decode(lists[item], options); });
+    }
+  });
   return texts;
 }
 

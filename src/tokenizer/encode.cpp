@@ -26,8 +26,7 @@ Encoding encode_text(const Compiled& compiled, SessionState* session, std::span<
 }
 
 std::vector<uint32_t> Tokenizer::encode(std::string_view text, const EncodeOptions& options) const {
-  Encoding encoding = encode_text(*compiled_, session_.get(), text, UINT32_MAX, options, false);
-  return encoding.to_ids(encoding.padded_count(options), options);
+  return encode_text(*compiled_, session_.get(), text, UINT32_MAX, options, false).to_ids(options);
 }
 
 size_t Tokenizer::encode_into(std::span<const char> buffer, size_t length, std::span<uint32_t> ids,

@@ -38,8 +38,7 @@ std::vector<uint32_t> Tokenizer::encode_chat(const Chat& chat) const {
 }
 
 std::vector<uint32_t> Tokenizer::encode_chat(const Chat& chat, const ChatOptions& options) const {
-  Encoding encoding = encode_spliced(*compiled_, session_.get(), chat, options);
-  return encoding.to_ids(encoding.padded_count(options.encoding), options.encoding);
+  return encode_spliced(*compiled_, session_.get(), chat, options).to_ids(options.encoding);
 }
 
 ChatText Tokenizer::render_chat(const Chat& chat, const ChatOptions& options) const {

@@ -1,5 +1,7 @@
 #include "tokenizer/encoding.h"
 
+#include <ranges>
+
 #include "ct/compact.h"
 #include "ct/declassify.h"
 #include "text/cells.h"
@@ -36,29 +38,76 @@ Encoding::Encoding(const Compiled& compiled, text::Cells prepared, Lease& lease,
     : scan_(lease.is_scan() ? &compiled.scan : nullptr),
       threads_(options.threads),
       prefix_(prefix),
+      suffix_(suffix),
+      most_tokens_(options.max_ids - prefix.size() - suffix.size()),
+      cut_side_(options.cut_side),
       cells_(std::move(prepared)) {
-  if (scan_ != nullptr) {
-    scan_->find_tokens(cells_, threads_);
-  } else {
-    compiled.merge.find_tokens(cells_, lease.table());
+  if (const size_t special = prefix.size() + suffix.size(); options.max_ids < special) {
+    fail("the most ids allowed must cover ", special, " special ones");
   }
-  const size_t special_count = prefix.size() + suffix.size();
-  if (options.max_ids < special_count)
-    fail("the most ids allowed must cover ", special_count, " special ones");
-  if (const size_t most = options.max_ids - special_count; most < cells_.size()) {
-    count_ = ct::compact(cells_);
-    ct::run(KeepSome{cells_.data(), cells_.size(), &count_, static_cast<uint32_t>(most),
-                     options.cut_side == Side::kLeft});
-  }
-  for (const uint32_t id : suffix) *cells_.extend(1) = text::kToken | id;
-  count_ = ct::compact(cells_);
+  if (scan_ == nullptr) compiled.merge.find_tokens(cells_, lease.table());
 }
 
-ct::Word Encoding::count(uint32_t multiple_of, ct::Word at_least) const {
+// A hole keeps the texts apart.
+void Encoding::scan_as_one(std::span<Encoding> texts, Scan scan) {
+  Encoding& first = texts.front();
+  if (first.scan_ == nullptr) return;
+  if (texts.size() == 1) return (first.scan_->*scan)(first.cells_, first.threads_);
+  size_t size = 0;
+  for (const Encoding& text : texts) size += text.cells_.size() + 1;
+  text::Cells all(size);
+  for (ct::Word* to = all.data(); const Encoding& text : texts) {
+    ct::copy(text.cells_.data(), text.cells_.size(), to);
+    to += text.cells_.size() + 1;
+  }
+  (first.scan_->*scan)(all, first.threads_);
+  for (const ct::Word* from = all.data(); Encoding& text : texts) {
+    ct::copy(from, text.cells_.size(), text.cells_.data());
+    from += text.cells_.size() + 1;
+  }
+}
+
+void Encoding::find_tokens(std::span<Encoding> texts) {
+  if (texts.front().has_tokens_) return;
+  scan_as_one(texts, &scan::Engine::find_tokens);
+  for (Encoding& text : texts) text.settle_tokens();
+}
+
+void Encoding::settle_tokens() {
+  if (most_tokens_ < cells_.size()) {
+    count_ = ct::compact(cells_);
+    ct::run(KeepSome{cells_.data(), cells_.size(), &count_, static_cast<uint32_t>(most_tokens_),
+                     cut_side_ == Side::kLeft});
+  }
+  for (const uint32_t id : suffix_) *cells_.extend(1) = text::kToken | id;
+  count_ = ct::compact(cells_);
+  has_tokens_ = true;
+}
+
+void Encoding::shorten_for(size_t id_count) {
+  find_tokens({this, 1});
+  cells_.resize(std::min(cells_.size(), id_count - std::min(prefix_.size(), id_count)));
+}
+
+void Encoding::find_ids(std::span<Encoding> texts) {
+  scan_as_one(texts, &scan::Engine::find_ids);
+  for (Encoding& text : texts) text.scan_ = nullptr;
+}
+
+ct::Word Encoding::count(uint32_t multiple_of, ct::Word at_least) {
+  find_tokens({this, 1});
   ct::Word count = count_;
   ct::run(AdjustCount{&count, static_cast<uint32_t>(prefix_.size()), multiple_of > 1,
                       ct::Divisor(std::max(multiple_of, 2U)), &at_least});
   return count;
+}
+
+ct::Word Encoding::padded_count(const EncodeOptions& options, ct::Word at_least) {
+  if (options.pad_to == 0 || options.pad_to > kMaxPadTo) {
+    fail("pad_to must be from 1 to ", kMaxPadTo);
+  }
+  if (options.min_ids > kMaxPadTo) fail("padding is limited to ", kMaxPadTo, " ids");
+  return count(options.pad_to, select(at_least < options.min_ids, options.min_ids, at_least));
 }
 
 void Encoding::write(std::span<uint32_t> ids, uint32_t pad_id, Side pad_side) {
@@ -67,26 +116,33 @@ void Encoding::write(std::span<uint32_t> ids, uint32_t pad_id, Side pad_side) {
     write(ids, pad_id);
     return ct::run(AlignRight{ct::from_caller(ids.data()), ids.size(), &used, pad_id});
   }
+  shorten_for(ids.size());
+  find_ids({this, 1});
   const size_t prefix_size = std::min(prefix_.size(), ids.size());
   std::ranges::copy(prefix_.first(prefix_size), ids.begin());
   ids = ids.subspan(prefix_size);
-  cells_.resize(std::min(cells_.size(), ids.size()));
-  if (scan_ != nullptr) scan_->find_ids(cells_, threads_);
   ct::run(WriteIds{cells_.data(), cells_.size(), pad_id, ct::from_caller(ids.data())});
   std::ranges::fill(ids.subspan(cells_.size()), pad_id);
 }
 
-ct::Word Encoding::padded_count(const EncodeOptions& options, ct::Word at_least) const {
-  if (options.pad_to == 0 || options.pad_to > kMaxPadTo)
-    fail("pad_to must be from 1 to ", kMaxPadTo);
-  if (options.min_ids > kMaxPadTo) fail("padding is limited to ", kMaxPadTo, " ids");
-  return count(options.pad_to, select(at_least < options.min_ids, options.min_ids, at_least));
+std::vector<std::vector<uint32_t>> Encoding::to_ids(std::span<Encoding> texts,
+                                                    const EncodeOptions& options,
+                                                    ct::Word at_least) {
+  find_tokens(texts);
+  std::vector<std::vector<uint32_t>> lists(texts.size());
+  for (auto [text, ids] : std::views::zip(texts, lists)) {
+    ids.resize(ct::declassify(text.padded_count(options, at_least), ct::Reason::kOutputSize));
+    text.shorten_for(ids.size());
+  }
+  find_ids(texts);
+  for (auto [text, ids] : std::views::zip(texts, lists)) {
+    text.write(ids, options.pad_id, options.pad_side);
+  }
+  return lists;
 }
 
-std::vector<uint32_t> Encoding::to_ids(ct::Word public_size, const EncodeOptions& options) {
-  std::vector<uint32_t> ids(ct::declassify(public_size, ct::Reason::kOutputSize));
-  write(ids, options.pad_id, options.pad_side);
-  return ids;
+std::vector<uint32_t> Encoding::to_ids(const EncodeOptions& options) {
+  return std::move(to_ids({this, 1}, options).front());
 }
 
 }  // namespace otro

@@ -12,7 +12,8 @@ text::Cells prepare_text(const Compiled& compiled, std::span<const char> buffer,
 void prepare_cells(const Compiled& compiled, text::Cells& cells, const EncodeOptions& options,
                    bool fixed_capacity, bool is_scan);
 
-// The tokens of a prepared text, between finding them and knowing how many ids to write.
+// A prepared text on its way to ids. The scans wait until something needs their results, so that
+// the texts of a batch can share them.
 class Encoding {
  public:
   using Ids = std::span<const uint32_t>;
@@ -20,17 +21,34 @@ class Encoding {
   Encoding(const Compiled& compiled, text::Cells prepared, Lease& lease, Ids prefix, Ids suffix,
            const EncodeOptions& options = {});
 
-  ct::Word count(uint32_t multiple_of, ct::Word at_least = 0) const;
+  // Each is for texts that are all at the same step.
+  static void find_tokens(std::span<Encoding> texts);
+  // Padded as the options ask, and to `at_least`.
+  static std::vector<std::vector<uint32_t>> to_ids(std::span<Encoding> texts,
+                                                   const EncodeOptions& options,
+                                                   ct::Word at_least = 0);
+
+  std::vector<uint32_t> to_ids(const EncodeOptions& options);
+  ct::Word count(uint32_t multiple_of, ct::Word at_least = 0);
+  ct::Word padded_count(const EncodeOptions& options, ct::Word at_least = 0);
   void write(std::span<uint32_t> ids, uint32_t pad_id, Side pad_side = Side::kRight);
-  // With the padding that the options ask for.
-  ct::Word padded_count(const EncodeOptions& options, ct::Word at_least = 0) const;
-  std::vector<uint32_t> to_ids(ct::Word public_size, const EncodeOptions& options);
 
  private:
+  using Scan = void (scan::Engine::*)(text::Cells&, size_t) const;
+
+  static void scan_as_one(std::span<Encoding> texts, Scan scan);
+  static void find_ids(std::span<Encoding> texts);
+  void settle_tokens();
+  void shorten_for(size_t id_count);
+
   const scan::Engine* scan_;  // Null if the cells hold ids already.
   size_t threads_;
   Ids prefix_;
+  Ids suffix_;
+  size_t most_tokens_;
+  Side cut_side_;
   text::Cells cells_;
+  bool has_tokens_ = false;
   ct::Word count_ = 0;
 };
 

@@ -54,6 +54,20 @@ TEST(Api, ABatchIsTheSameOnAnyNumberOfThreads) {
   }
 }
 
+TEST(Api, TextsThatShareAScanKeepTheirOwnIds) {
+  const Tokenizer tokenizer = built_in();
+  const std::string_view text = "the tokenizer   reads the whole table, and then the other one\n\n";
+  std::vector<std::string_view> texts;
+  for (size_t i = 0; i < 2000; ++i) texts.push_back(text.substr(i % 59, i % 23));
+  for (const EncodeOptions& options : {EncodeOptions{.add_special = false},
+                                       {.pad_to = 4, .pad_side = Side::kLeft, .max_ids = 5}}) {
+    const auto lists = tokenizer.encode_batch(texts, options);
+    for (size_t i = 0; i < texts.size(); ++i) {
+      ASSERT_EQ(lists[i], tokenizer.encode(texts[i], options)) << i;
+    }
+  }
+}
+
 TEST(Api, ALengthPastTheBufferMeansAllOfIt) {
   const Tokenizer tokenizer = built_in();
   const std::string text = "the end";
