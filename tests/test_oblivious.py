@@ -35,6 +35,12 @@ def test_scan_is_clean_from_read_to_write(otro, compiled, name):
     assert clean_output(otro, "decode", *tokenizer, "--stream", "--frames", input=some_ids)
 
 
+def test_gathers_by_sorting_are_clean(otro, compiled):
+    tokenizer = ["-t", compiled("llama-3.1")]
+    ids = clean_output(otro, "encode", *tokenizer, input=b"1 a " * 400)
+    assert len(json.loads(ids)) > 1000 and clean_output(otro, "decode", *tokenizer, input=ids)
+
+
 @pytest.mark.parametrize("name", ["built-in", "phi-3"])
 @pytest.mark.parametrize("engine", ["pool --epoch 300", "sqrt --epoch 300", "path"])
 def test_orams_are_clean_with_keys_and_prompt_marked(otro, compiled, name, engine):
