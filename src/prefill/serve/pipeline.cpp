@@ -8,8 +8,8 @@ namespace {
 
 using SecretIds = format::Wiped<std::vector<uint32_t>>;
 
-// The tokenizer hands over this many ids at a time.
-constexpr uint32_t kStepTokens = 128;
+// The tokenizer hands over this many ids at a time. Fewer would make the ORAM's batches too small.
+constexpr uint32_t kStepTokens = 256;
 
 class Run {
  public:
