@@ -256,6 +256,13 @@ def test_info(output):
     assert f"ids           {ORACLE.get_vocab_size()}\n" in text and "plain  everything" in text
 
 
+def test_threads_give_a_file_the_same_ids(otro, tmp_path):
+    path = tmp_path / "long"
+    path.write_bytes((ROOT / "tools/builtin_corpus.txt").read_bytes() * 9)
+    alone, shared = (otro("encode", "--threads", n, path, check=True).stdout for n in (1, 3))
+    assert len(json.loads(alone)) > 2000 and shared == alone
+
+
 def test_man_page_has_every_option(otro):
     page = "".join(path.read_text() for path in ROOT.glob("man/*.1")).replace("\\-", "-")
     commands = re.findall(r"^  ([a-z]+) ", otro("--help").stdout.decode(), re.MULTILINE)

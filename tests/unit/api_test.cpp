@@ -57,8 +57,8 @@ TEST(Api, ABatchIsTheSameOnAnyNumberOfThreads) {
 TEST(Api, TextsThatShareAScanKeepTheirOwnIds) {
   const Tokenizer tokenizer = built_in();
   const std::string_view text = "the tokenizer   reads the whole table, and then the other one\n\n";
-  std::vector<std::string_view> texts;
-  for (size_t i = 0; i < 2000; ++i) texts.push_back(text.substr(i % 59, i % 23));
+  std::vector<std::string_view> texts(2000);
+  for (size_t i = 0; i < texts.size(); ++i) texts[i] = text.substr(i % 59, i % 23);
   for (const EncodeOptions& options : {EncodeOptions{.add_special = false},
                                        {.pad_to = 4, .pad_side = Side::kLeft, .max_ids = 5}}) {
     const auto lists = tokenizer.encode_batch(texts, options);
