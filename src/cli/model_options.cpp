@@ -73,8 +73,7 @@ void ChunkingChoice::add_options(CLI::App& command) {
                   join("Where an ORAM engine's chunks start (default ", usual.first_tokens, ")"))
       ->check(CLI::Range(0U, prefill::kMaxChunkTokens).description(""))
       ->type_name("N");
-  command
-      .add_option("--chunk-layers", layers_, "How deep those chunks go (default a third of all)")
+  command.add_option("--chunk-layers", layers_, "How deep those chunks go (default half of all)")
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
       ->type_name("N");
   command.add_option("--config", config_, "Settings from otro tune")->type_name("FILE");

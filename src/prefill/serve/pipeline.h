@@ -11,7 +11,7 @@ namespace otro::prefill {
 
 struct Chunking {
   uint32_t depth_in(const LanguageModel& model) const {
-    return layers == 0 ? divide_up(model.layers(), 3) : std::min(layers, model.layers());
+    return layers == 0 ? divide_up(model.layers(), 2) : std::min(layers, model.layers());
   }
 
   uint32_t tokens = 8192;  // The most in one pass.
@@ -19,7 +19,7 @@ struct Chunking {
   // all before it. With zero, the whole prompt is encoded before any of it is sent.
   uint32_t first_tokens = 512;
   // Short passes waste the device, so the chunks go through only as many layers as hide the
-  // tokenizer, and the whole prompt goes through the rest. Zero is a third of the model's.
+  // tokenizer, and the whole prompt goes through the rest. Zero is half of the model's.
   uint32_t layers = 0;
 };
 
