@@ -24,6 +24,9 @@ void* operator new(size_t size, std::align_val_t alignment) {
 [[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
   std::free(memory);
 }
+void operator delete(void* memory, size_t /*size*/, std::align_val_t alignment) noexcept {
+  operator delete(memory, alignment);
+}
 
 namespace otro {
 namespace {
