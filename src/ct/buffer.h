@@ -15,6 +15,8 @@ namespace otro::ct {
 // Positions in the widest vector. Kernels may run on to the next multiple of it.
 constexpr size_t kVectorBytes = 64;
 
+inline size_t word_lanes() { return vector_bytes(active_isa()) / sizeof(Word); }
+
 // Unlike memcpy, whose instructions are not ours to check. Touches exactly `size` bytes.
 struct Copy {
   const void* from;

@@ -1,7 +1,7 @@
 // Moves items by secret distances, in O(n log n). A zero is a hole; anything else is an item.
 //
-// Items keep their order, so shifting them all by one bit of their distances at a time never puts
-// two in one place.
+// The network is a butterfly: each level swaps places that lie half a block apart. Items keep their
+// order and all close up or all spread out, so no two ever need one place.
 #pragma once
 
 #include "ct/buffer.h"
@@ -10,8 +10,8 @@ namespace otro::ct {
 
 struct Compact {
   Word* items;
-  Word* distances;
   size_t size;
+  Word* counts_before;  // Scratch: a word for each vector.
   Word* count;
   OTRO_DECLARE_KERNEL;
 };
@@ -24,9 +24,8 @@ struct WidthsToDistances {
   OTRO_DECLARE_KERNEL;
 };
 
-// Moves each item right by its distance, and leaves zeros. Distances must not fall from one item to
-// the next, and a hole's is zero. Every array needs a vector of readable words before it, which in
-// `distances` are zeros.
+// Moves each item right by its distance, in exchange for a hole. Distances must not fall from one
+// item to the next, and a hole's is zero. It runs on to a whole vector, and uses up the distances.
 struct MoveRight {
   WordPlanes items;
   Word* distances;
@@ -36,14 +35,14 @@ struct MoveRight {
 
 // Closes the holes, and returns the number of items.
 inline Word compact(Words& items) {
-  Words distances(items.size());
+  Words counts_before(divide_up(items.size(), word_lanes()));
   Word count;
-  run(Compact{items.data(), distances.data(), items.size(), &count});
+  run(Compact{items.data(), items.size(), counts_before.data(), &count});
   return count;
 }
 
 // Moves each item to the sum of the widths before it, in a buffer of size `capacity`; an item that
-// lands past the end is lost. The items must be compact, and each at least 1 wide.
+// lands past the end is lost. No item may land before its own place.
 inline void spread(Words& items, Words widths, size_t capacity) {
   items.resize(capacity);
   widths.resize(capacity);

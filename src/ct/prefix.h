@@ -14,13 +14,33 @@ OTRO_INLINE V32 from_earlier_lanes(V32 vector, uint32_t count) {
   const V32 lanes = kSweep == Sweep::kForward
                         ? hn::Max(positions_from(0), splat32(count)) - splat32(count)
                         : hn::Min(positions_from(count), splat32(kLanes32 - 1));
-  return hn::TableLookupLanes(vector, hn::IndicesFromVec(hn::ScalableTag<uint32_t>(), lanes));
+  return from_lanes(vector, lanes);
 }
 
 template <Sweep kSweep>
 OTRO_INLINE V32 from_latest_lane(V32 vector) {
   constexpr Sweep kOpposite = kSweep == Sweep::kForward ? Sweep::kBackward : Sweep::kForward;
   return from_earlier_lanes<kOpposite>(vector, kLanes32);
+}
+
+// Folds into each lane all those before it in the sweep. `join(own, earlier)` must ignore an
+// earlier zero. The first two steps stay inside 16-byte blocks, where they are quickest.
+template <Sweep kSweep, class Join>
+OTRO_INLINE V32 accumulate(V32 values, Join join) {
+  constexpr bool kForward = kSweep == Sweep::kForward;
+  const hn::ScalableTag<uint32_t> tag;
+  values = join(
+      values, kForward ? hn::ShiftLeftLanes<1>(tag, values) : hn::ShiftRightLanes<1>(tag, values));
+  values = join(
+      values, kForward ? hn::ShiftLeftLanes<2>(tag, values) : hn::ShiftRightLanes<2>(tag, values));
+  const V32 turn = splat32(kForward ? 0 : kLanes32 - 1);
+  const V32 block_end = (positions_from(0) ^ turn) | splat32(3);
+  OTRO_UNROLL
+  for (uint32_t back = 4; back < kLanes32; back *= 2) {
+    const V32 source = ((block_end - splat32(back)) ^ turn) & splat32(kLanes32 - 1);
+    values = join(values, when(exceeds(block_end, splat32(back)), from_lanes(values, source)));
+  }
+  return values;
 }
 
 // Follows the latest event, which is any word but zero.
@@ -31,11 +51,9 @@ class Latest {
 
   // For each lane, its own event or the latest before it.
   OTRO_INLINE V32 up_to(V32 events) {
-    OTRO_UNROLL
-    for (uint32_t count = 1; count < kLanes32; count *= 2) {
-      events = select(events == splat32(0), from_earlier_lanes<kSweep>(events, count), events);
-    }
-    events = select(events == splat32(0), carried_, events);
+    const auto or_else = [](V32 own, V32 earlier)
+                             OTRO_INLINED { return select(own == splat32(0), earlier, own); };
+    events = or_else(accumulate<kSweep>(events, or_else), carried_);
     carried_ = from_latest_lane<kSweep>(events);
     return events;
   }
@@ -56,12 +74,8 @@ class Latest {
 
 // For each lane, the sum of those up to it.
 OTRO_INLINE V32 running_sums(V32 values) {
-  OTRO_UNROLL
-  for (uint32_t count = 1; count < kLanes32; count *= 2) {
-    values += unless(positions_from(0) < splat32(count),
-                     from_earlier_lanes<Sweep::kForward>(values, count));
-  }
-  return values;
+  return accumulate<Sweep::kForward>(
+      values, [](V32 own, V32 earlier) OTRO_INLINED { return own + earlier; });
 }
 
 }  // namespace HWY_NAMESPACE

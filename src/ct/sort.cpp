@@ -21,24 +21,24 @@ class Sorter {
   void sort(size_t begin, size_t block) const {
     if (begin >= size_) return;
     if (block <= cached_) {
-      for (size_t step = 1; step < block; step *= 2) run_steps(begin, block, step, 1, true);
+      for (size_t step = word_lanes() / 2; step < block; step *= 2) {
+        run_steps(begin, block, step, 1, true);
+      }
       return;
     }
     const size_t half = block / 2;
     sort(begin, half);
     sort(begin + half, half);
     if (begin + half >= size_) return;
-    run_steps(begin, block, half, half, true);
-    merge(begin, half);
-    merge(begin + half, half);
+    merge(begin, block, true);
   }
 
  private:
-  void merge(size_t begin, size_t block) const {
+  void merge(size_t begin, size_t block, bool mirrored) const {
     if (begin >= size_) return;
     if (block <= cached_) return run_steps(begin, block, block / 2, 1, false);
-    run_steps(begin, block, block / 2, block / 4, false);
-    for (size_t i = 0; i < 4; ++i) merge(begin + i * block / 4, block / 4);
+    run_steps(begin, block, block / 2, block / 4, mirrored);
+    for (size_t i = 0; i < 4; ++i) merge(begin + i * block / 4, block / 4, false);
   }
 
   void run_steps(size_t begin, size_t block, size_t step, size_t last_step, bool mirrored) const {

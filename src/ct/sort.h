@@ -13,7 +13,8 @@ constexpr uint32_t kSortKeyLimit = 1 << 27;
 void sort(Word* keys, WordPlanes values, size_t size);
 
 // In the blocks of 2 * `step` items in [begin, end), orders the pairs that are `step` apart, or
-// mirrored in the block, and then those half as far apart, down to `last_step`.
+// mirrored in the block, and then those half as far apart, down to `last_step`. A step
+// inside a vector stands for all that sort each vector.
 struct SortSteps {
   Word* keys;
   WordPlanes values;

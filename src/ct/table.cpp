@@ -5,8 +5,8 @@
 #include <numeric>
 #include <vector>
 
-#include "ct/block_gather.h"
 #include "ct/declassify.h"
+#include "ct/sorted_gather.h"
 
 namespace otro::ct {
 namespace {
@@ -20,11 +20,12 @@ size_t planes_needed(std::span<const uint32_t> values) {
   return divide_up(std::bit_width(bits), 8);
 }
 
-// Sorting costs each index as much as about 200 permutes, and its few scans need many to share
-// them.
+// Sorting costs each index about as much as 120 permutes, and moving the table's rows needs many
+// indices to share it.
 bool sorting_pays(const Table& table, size_t count) {
-  const size_t permutes = table.bytes.size() / (active_isa() == Isa::kAvx512 ? 128 * 64 : 16 * 32);
-  return permutes >= 250 && count >= 640;
+  const bool is_wide = active_isa() == Isa::kAvx512;
+  const size_t permutes = table.bytes.size() / (is_wide ? 128 * 64 : 16 * 32);
+  return permutes >= 120 && count >= (is_wide ? 4096 : 512);
 }
 
 }  // namespace

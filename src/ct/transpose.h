@@ -81,6 +81,15 @@ OTRO_INLINE void swap_words_and_planes(V32 (&vectors)[4]) {
   for (size_t i = 0; i < 4; ++i) vectors[i] = as<uint32_t>(bytes[i]);
 }
 
+// Lane i gets lane i ^ kStep. Unlike from_lanes, it stays inside blocks where it can.
+template <size_t kStep>
+OTRO_INLINE V32 from_partners(V32 vector) {
+  if constexpr (kStep == 1) return hn::Shuffle2301(vector);
+  if constexpr (kStep == 2) return hn::Shuffle1032(vector);
+  if constexpr (kStep == 4) return hn::SwapAdjacentBlocks(vector);
+  return hn::ConcatLowerUpper(hn::ScalableTag<uint32_t>(), vector, vector);
+}
+
 // The greatest lane, in every lane. Unlike Highway's, it never leaves the vector registers.
 template <class V>
 OTRO_INLINE V max_of_lanes(V vector) {

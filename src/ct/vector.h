@@ -89,6 +89,10 @@ OTRO_INLINE V32 positions_from(size_t first) {
   return load(kLanes) + splat32(static_cast<uint32_t>(first));
 }
 
+OTRO_INLINE V32 from_lanes(V32 vector, V32 lanes) {
+  return hn::TableLookupLanes(vector, hn::IndicesFromVec(hn::ScalableTag<uint32_t>(), lanes));
+}
+
 template <class V>
 OTRO_INLINE auto first_lane(V vector) {
   return Secret<hn::TFromV<V>>(hn::GetLane(vector));
@@ -137,6 +141,11 @@ OTRO_INLINE M both(M a, M b) {
 }
 
 OTRO_INLINE auto has(V32 vector, uint32_t flag) { return hn::TestBit(vector, splat32(flag)); }
+
+// For values below 2^31, which AVX2 compares in one instruction.
+OTRO_INLINE auto exceeds(V32 a, V32 b) {
+  return hn::RebindMask(hn::ScalableTag<uint32_t>(), as<int32_t>(a) > as<int32_t>(b));
+}
 
 // A vector of bytes as two vectors of 16-bit numbers, its even lanes and its odd lanes, and back.
 struct Halves {

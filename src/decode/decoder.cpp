@@ -10,8 +10,8 @@ namespace {
 
 constexpr ct::Mask kNo;
 
+// No character has shrunk, so each moves right or stays.
 void write_text(text::Cells& characters, ct::Byte* text, size_t capacity) {
-  ct::compact(characters);
   text::encode_utf8(characters, capacity);
   text::to_bytes(characters, text);
 }
@@ -49,7 +49,8 @@ Decoder::Choice Decoder::choose(const ct::Word* ids, size_t count, const RunOpti
 }
 
 void Decoder::strip(text::Cells& characters, ct::Mask* has_text) const {
-  if (stripped_byte_) ct::run(StripFirst{characters.data(), *stripped_byte_, has_text});
+  if (stripped_byte_)
+    ct::run(StripFirst{characters.data(), characters.size(), *stripped_byte_, has_text});
 }
 
 text::Cells Decoder::to_characters(text::Cells bytes, size_t most_bytes) const {

@@ -1,4 +1,4 @@
-#include "ct/compact.h"
+#include "ct/vector.h"
 #include "decode/kernels.h"
 #include "text/utf8.h"
 
@@ -46,7 +46,11 @@ OTRO_KERNEL(SpoilFallbackRuns) {
 
 OTRO_KERNEL(StripFirst) {
   const Word first = characters[0];
-  characters[0] = unless(~*has_text & equal(first & kPayload, stripped), first);
+  const auto strips =
+      splat32(when(~*has_text & equal(first & kPayload, stripped), 1U)) == splat32(1);
+  for (size_t i = 0; i < size; i += kLanes32) {
+    store(select(strips, load(characters + i + 1), load(characters + i)), characters + i);
+  }
   *has_text = *has_text | has(first, kText);
 }
 

@@ -50,8 +50,10 @@ struct SpoilFallbackRuns {
   OTRO_DECLARE_KERNEL;
 };
 
+// What follows moves up.
 struct StripFirst {
   ct::Word* characters;
+  size_t size;
   uint32_t stripped;
   ct::Mask* has_text;
   OTRO_DECLARE_KERNEL;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ct/block_gather.h"
+#include "ct/nearby_gather.h"
 #include "oram/memory.h"
 #include "text/cell.h"
 

@@ -18,10 +18,5 @@ OTRO_INLINE auto are_continuations(V32 cells) {
 OTRO_INLINE auto continue_piece(V32 cells) { return bits_are(cells, kText | kCut, kText); }
 OTRO_INLINE V32 without(V32 cells, uint32_t bits) { return hn::AndNot(splat32(bits), cells); }
 
-// For values below 2^31, which AVX2 compares in one instruction.
-OTRO_INLINE auto exceeds(V32 a, V32 b) {
-  return hn::RebindMask(hn::ScalableTag<uint32_t>(), as<int32_t>(a) > as<int32_t>(b));
-}
-
 }  // namespace HWY_NAMESPACE
 }  // namespace otro::text

@@ -21,7 +21,8 @@ void require_utf8(const Cells& bytes);
 // The bytes that each cell will take: one for a token.
 ct::Words utf8_widths(const Cells& characters);
 
-// From compact characters back to bytes. What does not fit in `capacity` is lost.
+// From characters back to bytes. None may have to move left. What does not fit in `capacity` is
+// lost.
 void encode_utf8(Cells& characters, size_t capacity);
 
 struct DecodeUtf8 {

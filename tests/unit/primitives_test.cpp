@@ -8,9 +8,10 @@
 #include <random>
 #include <ranges>
 
-#include "ct/block_gather.h"
 #include "ct/compact.h"
+#include "ct/nearby_gather.h"
 #include "ct/sort.h"
+#include "ct/sorted_gather.h"
 #include "ct/table.h"
 #include "lookup/longest_match.h"
 #include "lookup/sparse_map.h"
