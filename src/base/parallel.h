@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <future>
 #include <vector>
+
+#include "base/numbers.h"
 
 namespace otro {
 
@@ -29,6 +32,18 @@ inline void in_parallel(
     work(0);
   });
   for (std::future<void>& other : others) other.get();
+}
+
+// Runs work(first, size) on equal shares of `count` items, each of `least_share` or more. Shares
+// start at multiples of 64, so that no vector spans two.
+template <class Work>
+void in_shares(size_t count, size_t least_share, size_t most_threads, const Work& work) {
+  const size_t threads = std::min(most_threads, count / least_share);
+  if (threads <= 1) return work(0, count);
+  const size_t share = round_up(divide_up(count, threads), 64);
+  in_parallel(divide_up(count, share), [&](size_t thread) {
+    work(thread * share, std::min(count - thread * share, share));
+  });
 }
 
 // Lets threads take numbered turns, in order.

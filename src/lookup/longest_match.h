@@ -19,9 +19,10 @@ class LongestMatches {
     Planes planes;
   };
 
-  LongestMatches(const PhraseTables& tables, const PieceText& text, size_t first, size_t count);
-  LongestMatches(const PhraseTables& tables, const PieceText& text)
-      : LongestMatches(tables, text, 0, text.bytes.size()) {}
+  LongestMatches(const PhraseTables& tables, const PieceText& text, size_t first, size_t count,
+                 size_t threads = 1);
+  LongestMatches(const PhraseTables& tables, const PieceText& text, size_t threads = 1)
+      : LongestMatches(tables, text, 0, text.bytes.size(), threads) {}
 
   View view() { return {found_.planes()}; }
 
@@ -44,14 +45,33 @@ struct NameParts {
   OTRO_DECLARE_KERNEL;
 };
 
-struct KeepLongest {
-  PhraseSearch search;
+// Where the phrases of a level or a list go, if they fit and are longer than what is there.
+struct Keeping {
   ct::TableView values;
   size_t value_planes;
-  size_t length;
   bool must_fill_extent;
   const ct::Byte* extents;  // PieceText's `whole` if so, and else its `reach`.
   Planes longest;
+};
+
+struct KeepLongest {
+  PhraseSearch search;
+  size_t length;
+  Keeping keeping;
+  OTRO_DECLARE_KERNEL;
+};
+
+struct KeepListed {
+  Planes names;
+  size_t name_planes;
+  size_t part_size;
+  size_t count;
+  const ct::Word* keys;  // Four for each phrase.
+  ct::TableView lengths;
+  Keeping keeping;
+  size_t shortest;
+  size_t length_count;
+  uint8_t phrase_counts[PhraseList::kMostLengths];
   OTRO_DECLARE_KERNEL;
 };
 

@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <ranges>
 
 namespace otro::lookup {
 namespace {
 
 using PhraseGroups = std::map<std::pair<size_t, PhraseLevel::Role>, std::vector<Phrase>>;
+
+// Pairs of bytes that cost as much to compare as one level costs to hash.
+constexpr size_t kMostCompared = 14;
 
 class PhraseLevels {
  public:
@@ -24,9 +29,29 @@ class PhraseLevels {
   }
 
   void append_to(PhraseTables& tables) {
-    for (const auto& [kind, phrases] : groups_) {
-      tables.levels.push_back(build(phrases, kind.second, tables.value_planes));
+    std::map<PhraseLevel::Role, std::vector<Phrase>> waiting;
+    const auto append_lists = [&] {
+      for (const auto& [role, phrases] : std::exchange(waiting, {})) {
+        for (const auto some : phrases | std::views::chunk(PhraseList::kMostPhrases)) {
+          tables.levels.emplace_back(list(some, role, tables.value_planes));
+        }
+      }
+    };
+    for (size_t part = 0; const auto& [kind, phrases] : groups_) {
+      const auto [length, role] = kind;
+      if (std::exchange(part, part_size(length)) != part_size(length) ||
+          role == PhraseLevel::kParts) {
+        append_lists();
+      }
+      if (role != PhraseLevel::kParts && phrases.size() * name_planes_ <= kMostCompared) {
+        waiting[role].append_range(phrases);
+        continue;
+      }
+      PhraseLevel level = build(phrases, role, tables.value_planes);
+      if (role == PhraseLevel::kParts) name_planes_ = level.hash.slots <= kMiss ? 1 : 2;
+      tables.levels.emplace_back(std::move(level));
     }
+    append_lists();
   }
 
  private:
@@ -45,15 +70,42 @@ class PhraseLevels {
                                   static_cast<uint8_t>(part.back()) << 8)};
   }
 
+  std::pair<Lane, Lane> names_in(std::string_view text) const {
+    const size_t size = part_size(text.size());
+    return {name_of(text.substr(0, size)), name_of(text.substr(text.size() - size))};
+  }
+
+  PhraseList list(std::span<const Phrase> phrases, PhraseLevel::Role role,
+                  size_t value_planes) const {
+    const size_t shortest = phrases.front().text.size();
+    std::vector<uint8_t> counts(phrases.back().text.size() - shortest + 1);
+    std::vector<PhraseList::Key> keys;
+    std::vector<uint32_t> lengths = {0};
+    std::vector<uint64_t> values = {0};
+    const auto repeated = [](uint8_t byte) { return byte * 0x01010101U; };
+    for (const Phrase& phrase : phrases) {
+      const auto [a, b] = names_in(phrase.text);
+      ++counts[phrase.text.size() - shortest];
+      keys.push_back(
+          {repeated(a.value), repeated(a.value >> 8), repeated(b.value), repeated(b.value >> 8)});
+      lengths.push_back(phrase.text.size());
+      values.push_back(phrase.value);
+    }
+    return {static_cast<uint8_t>(shortest),
+            role,
+            name_planes_,
+            Array(std::move(counts)),
+            Array(std::move(keys)),
+            ct::Table(lengths),
+            {values, value_planes}};
+  }
+
   PhraseLevel build(const std::vector<Phrase>& phrases, PhraseLevel::Role role,
                     size_t value_planes) {
     const size_t length = phrases[0].text.size();
     std::vector<std::pair<Lane, Lane>> pairs;
     pairs.reserve(phrases.size());
-    for (const Phrase& phrase : phrases) {
-      pairs.emplace_back(name_of(phrase.text.substr(0, part_size(length))),
-                         name_of(phrase.text.substr(length - part_size(length))));
-    }
+    for (const Phrase& phrase : phrases) pairs.push_back(names_in(phrase.text));
     auto [hash, slots] = with_some_multiplier([&](Lane multiplier) {
       std::vector<StringHash<Lane>> hashes(pairs.size());
       std::ranges::transform(pairs, hashes.begin(), [&](auto pair) {
@@ -81,6 +133,7 @@ class PhraseLevels {
 
   PhraseGroups groups_;
   absl::flat_hash_map<std::string_view, uint16_t> names_;
+  uint8_t name_planes_ = 2;  // For the latest level of parts.
 };
 
 // Phrases with more parts than there are names become several sets of levels.
@@ -92,6 +145,12 @@ void append_levels(std::span<const Phrase> phrases, PhraseTables& tables) {
 
 }  // namespace
 
+bool PhraseList::is_sound() const {
+  return length >= 1 && length <= kMaxPhraseBytes && counts.size() <= kMostLengths &&
+         std::accumulate(counts.begin(), counts.end(), size_t{0}) == keys.size() &&
+         lengths.entries > 0 && values.entries > 0;
+}
+
 PhraseTables::PhraseTables(std::span<const Phrase> phrases) {
   if (std::ranges::any_of(phrases,
                           [](const Phrase& phrase) { return phrase.value > UINT16_MAX; })) {
@@ -102,8 +161,9 @@ PhraseTables::PhraseTables(std::span<const Phrase> phrases) {
 
 bool PhraseTables::is_sound() const {
   return (value_planes == 2 || value_planes == 4) &&
-         std::ranges::all_of(levels, [this](const PhraseLevel& level) {
-           return level.values.planes == value_planes;
+         std::ranges::all_of(levels, [this](const auto& either) {
+           return std::visit([](const auto& level) { return level.values.planes; }, either) ==
+                  value_planes;
          });
 }
 

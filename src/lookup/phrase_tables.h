@@ -5,8 +5,10 @@
 // found in the same way, and its name is its slot.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "lookup/perfect_hash.h"
@@ -39,6 +41,26 @@ struct PhraseLevel {
   ct::Table values = {};  // Empty for kParts.
 };
 
+// Phrases of several lengths with one size of part. Each length has so few that comparing the text
+// with every one costs less than a hash.
+struct PhraseList {
+  static constexpr size_t kMostPhrases = ct::kRowEntries - 1;
+  static constexpr size_t kMostLengths = kMaxPhraseBytes / 2;
+  // The bytes of the two names, each repeated to fill a word, which is quicker to broadcast.
+  using Key = std::array<uint32_t, 4>;
+
+  void fields(auto& archive) { archive(length, role, name_planes, counts, keys, lengths, values); }
+  bool is_sound() const;
+
+  uint8_t length = 0;  // The shortest.
+  PhraseLevel::Role role = PhraseLevel::kAnywhere;
+  uint8_t name_planes = 2;     // Or 1, if the low byte tells the parts apart.
+  Array<uint8_t> counts = {};  // Of the phrases of each length, from the shortest.
+  Array<Key> keys = {};
+  ct::Table lengths = {};  // Entry 0 is for no phrase, here and in the values.
+  ct::Table values = {};
+};
+
 struct PhraseTables {
   PhraseTables() = default;
   // The texts must be distinct.
@@ -48,7 +70,7 @@ struct PhraseTables {
   bool is_sound() const;
 
   // The keys of each use the names from the last level of parts before it.
-  std::vector<PhraseLevel> levels;
+  std::vector<std::variant<PhraseLevel, PhraseList>> levels;
   uint8_t value_planes = 2;  // Or 4.
 };
 

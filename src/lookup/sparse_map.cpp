@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/parallel.h"
+
 namespace otro::lookup {
 namespace {
 
@@ -13,6 +15,7 @@ constexpr int kLeafBits = 4;
 constexpr int kMiddleBits = 5;
 constexpr int kTopShift = kLeafBits + kMiddleBits;
 constexpr size_t kBatch = 1024;
+constexpr size_t kLeastShare = 1 << 15;
 
 // Returns the distinct blocks of `values`, and leaves there the number of each block.
 std::vector<uint32_t> share_blocks(std::vector<uint32_t>& values, size_t block_size) {
@@ -50,7 +53,13 @@ SparseMap::SparseMap(std::vector<uint32_t> values) {
   top_ = ct::Table(values);
 }
 
-void SparseMap::look_up(const ct::Word* keys, size_t count, ct::Word* values) const {
+void SparseMap::look_up(const ct::Word* keys, size_t count, ct::Word* values,
+                        size_t threads) const {
+  in_shares(count, kLeastShare, threads,
+            [&](size_t first, size_t size) { look_up_share(keys + first, size, values + first); });
+}
+
+void SparseMap::look_up_share(const ct::Word* keys, size_t count, ct::Word* values) const {
   constexpr uint32_t kTopMask = (1 << (kKeyBits - kTopShift)) - 1;
   constexpr uint32_t kMiddleMask = (1 << kMiddleBits) - 1;
   constexpr uint32_t kLeafMask = (1 << kLeafBits) - 1;

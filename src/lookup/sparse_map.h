@@ -16,11 +16,13 @@ class SparseMap {
   explicit SparseMap(std::vector<uint32_t> values);
 
   // The bits of a key above the low 21 are ignored. Runs on like ct::gather, and may work in place.
-  void look_up(const ct::Word* keys, size_t count, ct::Word* values) const;
+  void look_up(const ct::Word* keys, size_t count, ct::Word* values, size_t threads = 1) const;
 
   void fields(auto& archive) { archive(top_, middle_, leaves_); }
 
  private:
+  void look_up_share(const ct::Word* keys, size_t count, ct::Word* values) const;
+
   ct::Table top_;
   ct::Table middle_;
   ct::Table leaves_;

@@ -13,8 +13,9 @@ using model::Token;
 
 static_assert(model::kMaxTokenBytes <= lookup::kMaxPhraseBytes);
 
+constexpr size_t kLeastShare = 2048;
+
 size_t threads_for(size_t cells, size_t most) {
-  constexpr size_t kLeastShare = 2048;
   constexpr size_t kMostUseful = 8;  // The recurrence is serial.
   return std::max<size_t>(1, std::min({most, cells / kLeastShare, kMostUseful}));
 }
@@ -83,20 +84,17 @@ void Engine::find_tokens(text::Cells& cells, size_t threads) const {
 
 void Engine::find_ids(text::Cells& cells, size_t threads) const {
   ct::Words values(cells.size());
-  threads = threads_for(cells.size(), threads);
-  const size_t share = round_up(divide_up(cells.size(), threads), ct::kVectorBytes);
-  in_parallel(threads, [&](size_t thread) {
-    const size_t first = std::min(thread * share, cells.size());
-    const size_t count = std::min(cells.size() - first, share);
-    const auto run = [&](ResolveStep::Step step) {
-      ct::run(ResolveStep{step, &cells[first], &values[first], count});
-    };
-    run(ResolveStep::kTakeByte);
-    ct::gather(first_of_byte_, &values[first], count, &values[first]);
-    run(ResolveStep::kAddNumber);
-    ct::gather(ids_, &values[first], count, &values[first]);
-    run(ResolveStep::kStoreId);
-  });
+  in_shares(cells.size(), kLeastShare, threads_for(cells.size(), threads),
+            [&](size_t first, size_t count) {
+              const auto run = [&](ResolveStep::Step step) {
+                ct::run(ResolveStep{step, &cells[first], &values[first], count});
+              };
+              run(ResolveStep::kTakeByte);
+              ct::gather(first_of_byte_, &values[first], count, &values[first]);
+              run(ResolveStep::kAddNumber);
+              ct::gather(ids_, &values[first], count, &values[first]);
+              run(ResolveStep::kStoreId);
+            });
 }
 
 }  // namespace otro::scan

@@ -72,9 +72,9 @@ AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marke
 }
 
 void AddedTokens::apply(Cells& cells, const RunOptions& options) const {
-  lookup::LongestMatches matches(reversed_, to_reversed_piece_text(cells));
+  lookup::LongestMatches matches(reversed_, to_reversed_piece_text(cells), options.threads);
   ct::Words kinds = kinds_ ? decode_utf8(cells) : ct::Words(cells.size());
-  if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data());
+  if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data(), options.threads);
   if (options.untrusted != nullptr)
     ct::run(NoteUntrusted{options.untrusted, cells.size(), kinds.data()});
   ct::Bytes chosen(cells.size());

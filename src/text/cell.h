@@ -35,6 +35,7 @@ struct RunOptions {
   bool fixed_capacity = false;
   // A byte for each cell, which is not zero where no control token may be. Or null.
   const ct::Byte* untrusted = nullptr;
+  size_t threads = 1;  // The most that may share the look-ups in a long text.
 };
 
 }  // namespace otro::text

@@ -14,9 +14,9 @@ Matcher::Matcher(const regex::Node& pattern, bool space_is_marker) {
   can_match_ = machine.can_match;
 }
 
-ct::Words Matcher::find(const Cells& cells) const {
+ct::Words Matcher::find(const Cells& cells, size_t threads) const {
   ct::Words values = decode_utf8(cells);
-  classes_.look_up(values.data(), values.size(), values.data());
+  classes_.look_up(values.data(), values.size(), values.data(), threads);
   ct::run(MakeSymbols{cells.data(), cells.size(), 1, values.data()});
   backward_.run_backward(values);
   ct::run(MakeSymbols{cells.data(), cells.size(), 0, values.data()});

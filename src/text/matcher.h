@@ -20,7 +20,7 @@ class Matcher {
 
   bool can_match() const { return can_match_; }
   // One result for each cell. Those for cells that are not text hold anything.
-  ct::Words find(const Cells& cells) const;
+  ct::Words find(const Cells& cells, size_t threads = 1) const;
 
   void fields(auto& archive) { archive(classes_, backward_, forward_, can_match_); }
 

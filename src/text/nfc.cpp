@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "base/parallel.h"
 #include "ct/compact.h"
 #include "ct/declassify.h"
 #include "ct/sort.h"
@@ -9,8 +10,13 @@
 namespace otro::text {
 namespace {
 
-constexpr size_t kTile = 2048;
+constexpr size_t kLeastShare = 1 << 15;
 constexpr size_t kWorstGrowth = 3;
+
+// One thread keeps a tile in the nearest cache. Several need enough to be worth starting.
+size_t tile_for(size_t size, size_t threads) {
+  return std::min(round_up(size, ct::kVectorBytes), threads > 1 ? 8 * kLeastShare : 2048);
+}
 
 // Windows overlap by the longest run, so every run lies whole in one of them.
 void order_marks(Cells& characters) {
@@ -36,22 +42,25 @@ size_t capacity_after(const Cells& characters, size_t capacity, const RunOptions
 
 }  // namespace
 
-Cells Nfc::decompose(Cells bytes) const {
+Cells Nfc::decompose(Cells bytes, size_t threads) const {
   bytes = decode_utf8(bytes);
   Cells slots(slots_for(bytes.size()));
-  const size_t tile = round_up(std::min(bytes.size(), kTile), ct::kVectorBytes);
+  const size_t tile = tile_for(bytes.size(), threads);
   ct::Words parts(kMaxParts * tile);
+  ct::Word* entries = &parts[(kMaxParts - 1) * tile];  // The last gather overwrites them.
   ct::Buffer<EmitParts::State> state(1);
   state[0].first_fault = kNoFault;
-  for (size_t first = 0; first < bytes.size(); first += kTile) {
-    const size_t count = std::min(bytes.size() - first, kTile);
-    entries_.look_up(&bytes[first], count, parts.data());
-    EmitParts emit{bytes.data(), {}, first, count, state.data(), slots.data()};
-    for (size_t i = kMaxParts; i-- > 0;) {  // The last gather overwrites the entries.
-      ct::gather(parts_[i], parts.data(), count, &parts[i * tile]);
-      emit.parts[i] = &parts[i * tile];
-    }
-    ct::run(emit);
+  for (size_t first = 0; first < bytes.size(); first += tile) {
+    const size_t count = std::min(bytes.size() - first, tile);
+    in_shares(count, kLeastShare, threads, [&](size_t at, size_t size) {
+      entries_.look_up(&bytes[first + at], size, entries + at);
+      for (size_t i = 0; i < kMaxParts; ++i) {
+        ct::run(LimitEntries{entries + at, size, parts_[i].entries - 1});
+        ct::gather(parts_[i], entries + at, size, &parts[i * tile + at]);
+      }
+    });
+    ct::run(EmitParts{
+        bytes.data(), {parts.data(), tile, kMaxParts}, first, count, state.data(), slots.data()});
   }
   const uint32_t fault = ct::declassify(state[0].first_fault, ct::Reason::kFirstFault);
   if (fault != kNoFault) {
@@ -61,22 +70,23 @@ Cells Nfc::decompose(Cells bytes) const {
 }
 
 // A round adds one character to each starter, with every look-up made side by side.
-void Nfc::compose(Cells& characters) const {
-  constexpr size_t kRounds = kMaxParts - 1;
-  const size_t tile = std::min(characters.size(), kTile);
-  ct::Words second_roles(tile);
+void Nfc::compose(Cells& characters, size_t threads) const {
+  const size_t tile = tile_for(characters.size(), threads);
+  ct::Words seconds(tile);
   ct::Words starters(tile);
   ct::Words found(tile);
-  ct::Buffer<FindStarters::State> states(kRounds);
-  ct::Words pairings(kRounds);
-  for (size_t first = 0; first < characters.size(); first += kTile) {
-    const size_t count = std::min(characters.size() - first, kTile);
-    roles_.look_up(&characters[first], count, second_roles.data());
-    for (size_t round = 0; round < kRounds; ++round) {
+  ct::Buffer<FindStarters::State> states(std::size(rounds_));
+  ct::Words pairings(std::size(rounds_));
+  for (size_t first = 0; first < characters.size(); first += tile) {
+    const size_t count = std::min(characters.size() - first, tile);
+    seconds_.look_up(&characters[first], count, seconds.data(), threads);
+    for (size_t round = 0; round < std::size(rounds_); ++round) {
       ct::run(FindStarters{&characters[first], count, &states[round], starters.data()});
-      roles_.look_up(starters.data(), count, found.data());
-      ct::run(MakePairKeys{second_roles.data(), count, found.data()});
-      composites_.look_up(found.data(), count, found.data());
+      in_shares(count, kLeastShare, threads, [&](size_t at, size_t size) {
+        rounds_[round].firsts.look_up(&starters[at], size, &found[at]);
+        ct::run(MakePairKeys{&seconds[at], size, &found[at]});
+        rounds_[round].composites.look_up(&found[at], size, &found[at]);
+      });
       ct::run(JoinFirstPairs{&characters[first], starters.data(), found.data(), count,
                              &pairings[round]});
     }
@@ -87,10 +97,10 @@ void Nfc::compose(Cells& characters) const {
 void Nfc::apply(Cells& cells, const RunOptions& options) const {
   const size_t capacity = cells.size();
   if (kWorstGrowth * capacity >= kMaxCells) fail("the text is too long for NFC");
-  Cells characters = decompose(std::move(cells));
+  Cells characters = decompose(std::move(cells), options.threads);
   ct::compact(characters);
   order_marks(characters);
-  compose(characters);
+  compose(characters, options.threads);
   ct::compact(characters);
   encode_utf8(characters, capacity_after(characters, capacity, options));
   cut_at_gaps(characters);

@@ -17,20 +17,29 @@ class Nfc {
   void apply(Cells& cells, const RunOptions& options) const;
 
   void fields(auto& archive) {
-    archive(entries_, parts_[0], parts_[1], parts_[2], parts_[3], roles_, composites_);
+    archive(entries_, parts_[0], parts_[1], parts_[2], parts_[3], seconds_, rounds_[0], rounds_[1],
+            rounds_[2]);
   }
 
  private:
-  Cells decompose(Cells bytes) const;
-  void compose(Cells& characters) const;
+  // The pairs whose first has taken in a given number of characters.
+  struct Round {
+    void fields(auto& archive) { archive(firsts, composites); }
+
+    lookup::SparseMap firsts;      // A number for each.
+    lookup::SparseMap composites;  // By that number, with the second's above kFirstBits.
+  };
+
+  Cells decompose(Cells bytes, size_t threads) const;
+  void compose(Cells& characters, size_t threads) const;
 
   // Marks and characters that decompose have an entry. Its parts are cells with the rank of their
-  // combining class in the spare bits.
+  // combining class in the spare bits. Entries with more parts come first, so the later tables are
+  // short; each ends in a zero, which serves the entries past it.
   lookup::SparseMap entries_;
   ct::Table parts_[kMaxParts];
-  // A character's number as the first of a pair, or above kFirstBits as the second.
-  lookup::SparseMap roles_;
-  lookup::SparseMap composites_;  // By those two numbers together.
+  lookup::SparseMap seconds_;  // A number for each character that can join a starter.
+  Round rounds_[kMaxParts - 1];
 };
 
 }  // namespace otro::text

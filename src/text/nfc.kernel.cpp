@@ -38,6 +38,11 @@ OTRO_INLINE V32 compose_hangul(V32 first, V32 second) {
 
 }  // namespace
 
+OTRO_KERNEL(LimitEntries) {
+  for (size_t i = 0; i < count; i += kLanes32)
+    store(hn::Min(load(entries + i), splat32(last)), entries + i);
+}
+
 OTRO_KERNEL(EmitParts) {
   const EmitParts job = *this;
   State now = *job.state;
@@ -100,10 +105,8 @@ OTRO_KERNEL(FindStarters) {
 }
 
 OTRO_KERNEL(MakePairKeys) {
-  const V32 first_mask = splat32((1U << kFirstBits) - 1);
   for (size_t i = 0; i < count; i += kLanes32) {
-    store((load(first_roles + i) & first_mask) | hn::AndNot(first_mask, load(second_roles + i)),
-          first_roles + i);
+    store(load(firsts + i) | hn::ShiftLeft<kFirstBits>(load(seconds + i)), firsts + i);
   }
 }
 

@@ -4,10 +4,17 @@
 
 namespace otro::text {
 
-constexpr unsigned kFirstBits = 9;
+constexpr unsigned kFirstBits = 8;
 
 // Three slots for every two bytes hold any decomposition, so each character fills only its own.
 constexpr size_t slots_for(size_t bytes) { return bytes + bytes / 2; }
+
+struct LimitEntries {
+  ct::Word* entries;
+  size_t count;
+  uint32_t last;
+  OTRO_DECLARE_KERNEL;
+};
 
 // Goes on from the tile before, through `state`.
 struct EmitParts {
@@ -17,7 +24,7 @@ struct EmitParts {
     ct::Word first_fault;
   };
   const ct::Word* characters;
-  const ct::Word* parts[Nfc::kMaxParts];
+  ct::WordPlanes parts;
   size_t first;
   size_t count;
   State* state;
@@ -50,9 +57,9 @@ struct FindStarters {
 };
 
 struct MakePairKeys {
-  const ct::Word* second_roles;
+  const ct::Word* seconds;
   size_t count;
-  ct::Word* first_roles;  // Becomes the keys.
+  ct::Word* firsts;  // Becomes the keys.
   OTRO_DECLARE_KERNEL;
 };
 

@@ -1,4 +1,5 @@
-#include <array>
+#include <map>
+#include <ranges>
 
 #include "text/nfc_kernels.h"
 
@@ -20,39 +21,62 @@ uint32_t& growing_at(std::vector<uint32_t>& values, size_t key) {
   return values[key];
 }
 
+// By code point, the cells that it becomes.
+std::map<uint32_t, std::vector<uint32_t>> list_parts() {
+  std::vector<uint32_t> ranks;
+  for (const auto& [point, rank] : kMarks) growing_at(ranks, point) = rank;
+  const auto cell_of = [&](uint32_t point) {
+    return kText | growing_at(ranks, point) << kSpareShift | point;
+  };
+  std::map<uint32_t, std::vector<uint32_t>> parts;
+  for (const auto& mark : kMarks) parts[mark[0]] = {cell_of(mark[0])};
+  for (const auto& row : kDecompositions) {
+    parts[row[0]].assign_range(row | std::views::drop(1) | std::views::filter(std::identity()) |
+                               std::views::transform(cell_of));
+  }
+  return parts;
+}
+
+// Gives `point` the next number, if it has none.
+uint32_t number_in(std::vector<uint32_t>& numbers, uint32_t& last, uint32_t point) {
+  uint32_t& number = growing_at(numbers, point);
+  return number = number != 0 ? number : ++last;
+}
+
 }  // namespace
 
 Nfc Nfc::build() {
-  std::vector<uint32_t> ranks;
-  for (const auto& [point, rank] : kMarks) growing_at(ranks, point) = rank;
-
-  std::vector<uint32_t> entries;
-  std::array<std::vector<uint32_t>, kMaxParts> parts = {{{0}, {0}, {0}, {0}}};
-  const auto add_entry = [&](uint32_t point, std::span<const uint32_t> points) {
-    growing_at(entries, point) = static_cast<uint32_t>(parts[0].size());
-    for (size_t i = 0; i < kMaxParts; ++i) {
-      const uint32_t part = i < points.size() ? points[i] : 0;
-      parts[i].push_back(part == 0 ? 0 : kText | growing_at(ranks, part) << kSpareShift | part);
-    }
-  };
-  for (const auto& mark : kMarks) add_entry(mark[0], std::span(mark).first(1));
-  for (const auto& row : kDecompositions) add_entry(row[0], std::span(row).subspan(1));
-
-  std::vector<uint32_t> roles;
-  std::vector<uint32_t> composites;
-  uint32_t firsts = 0;
-  uint32_t seconds = 0;
-  for (const auto& [first, second, composite] : kCompositions) {
-    if (growing_at(roles, first) == 0) roles[first] = ++firsts;
-    if (growing_at(roles, second) == 0) roles[second] = ++seconds << kFirstBits;
-    growing_at(composites, roles[first] | roles[second]) = composite;
-  }
-
   Nfc nfc;
+  const auto parts_of = list_parts();
+  std::vector<uint32_t> entries;
+  std::vector<std::span<const uint32_t>> rows = {{}};
+  for (size_t size = kMaxParts; size > 0; --size) {
+    for (const auto& [point, parts] : parts_of) {
+      if (parts.size() != size) continue;
+      growing_at(entries, point) = static_cast<uint32_t>(rows.size());
+      rows.emplace_back(parts);
+    }
+    std::vector<uint32_t> column(rows.size() + 1);
+    for (size_t i = 1; i < rows.size(); ++i) column[i] = rows[i][size - 1];
+    nfc.parts_[size - 1] = ct::Table(column);
+  }
   nfc.entries_ = lookup::SparseMap(std::move(entries));
-  for (size_t i = 0; i < kMaxParts; ++i) nfc.parts_[i] = ct::Table(parts[i]);
-  nfc.roles_ = lookup::SparseMap(std::move(roles));
-  nfc.composites_ = lookup::SparseMap(std::move(composites));
+
+  std::vector<uint32_t> seconds;
+  uint32_t last_second = 0;
+  for (size_t round = 0; round < std::size(nfc.rounds_); ++round) {
+    std::vector<uint32_t> firsts;
+    std::vector<uint32_t> composites;
+    uint32_t last_first = 0;
+    for (const auto& [first, second, composite] : kCompositions) {
+      if (parts_of.at(composite).size() != round + 2) continue;
+      growing_at(composites, number_in(firsts, last_first, first) |
+                                 number_in(seconds, last_second, second) << kFirstBits) = composite;
+    }
+    nfc.rounds_[round] = {lookup::SparseMap(std::move(firsts)),
+                          lookup::SparseMap(std::move(composites))};
+  }
+  nfc.seconds_ = lookup::SparseMap(std::move(seconds));
   return nfc;
 }
 

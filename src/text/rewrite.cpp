@@ -32,8 +32,8 @@ void Prefixer::apply(Cells& cells, const RunOptions& /*options*/) const {
   expand_marked(cells, text, text.size() + 1, cells.size() + most_pieces * text.size());
 }
 
-void Replacer::apply(Cells& cells, const RunOptions& /*options*/) const {
-  ct::run(MarkMatches{cells.data(), matcher.find(cells).data(), cells.size(),
+void Replacer::apply(Cells& cells, const RunOptions& options) const {
+  ct::run(MarkMatches{cells.data(), matcher.find(cells, options.threads).data(), cells.size(),
                       content.empty() ? 0 : UINT32_MAX});
   if (content.empty()) {
     ct::compact(cells);

@@ -24,9 +24,10 @@ uint32_t cut_rule(SplitBehavior behavior) {
 
 }  // namespace
 
-void Splitter::apply(Cells& cells, const RunOptions& /*options*/) const {
-  ct::run(CutSegments{cells.data(), matcher.find(cells).data(), cells.size(), invert ? 1U : 0U,
-                      cut_rule(behavior), behavior == SplitBehavior::kRemoved ? 1U : 0U});
+void Splitter::apply(Cells& cells, const RunOptions& options) const {
+  ct::run(CutSegments{cells.data(), matcher.find(cells, options.threads).data(), cells.size(),
+                      invert ? 1U : 0U, cut_rule(behavior),
+                      behavior == SplitBehavior::kRemoved ? 1U : 0U});
 }
 
 }  // namespace otro::text

@@ -29,7 +29,7 @@ void prepare_cells(const Compiled& compiled, text::Cells& cells, const EncodeOpt
   const auto& pipeline =
       options.as_transformers ? compiled.transformers_pipeline() : compiled.pipeline;
   pipeline.apply(cells, {options.split_special, fixed_capacity,
-                         mask.empty() ? nullptr : ct::from_caller(mask.data())});
+                         mask.empty() ? nullptr : ct::from_caller(mask.data()), options.threads});
   if (!is_scan) compiled.merge.prepare(cells);
 }
 
