@@ -23,8 +23,8 @@ Automaton::Automaton(const std::vector<std::vector<uint8_t>>& transitions)
 
 void Automaton::run(ct::Word* first, ptrdiff_t direction, size_t count) const {
   using Kernel = RunAutomaton;
-  ct::Buffer<Kernel::Step> steps(std::min(
-      count / ct::vector_bytes(ct::active_isa()) + Kernel::kLeastSteps, Kernel::kMostSteps));
+  const size_t steps_a_lane = divide_up(count, ct::vector_bytes(ct::active_isa()));
+  ct::Buffer<Kernel::Step> steps(std::min(round_up(steps_a_lane, 16), Kernel::kMostSteps));
   ct::Buffer<Kernel::Guess> guesses(round_up(most_targets_, Kernel::kGuessStep));
   ct::Buffer<Kernel::Start> start(1);
   ct::run(Kernel{table_.view(), targets_.view(), state_bits(), steps.data(), guesses.data(),

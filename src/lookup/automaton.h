@@ -46,7 +46,6 @@ class Automaton {
 struct RunAutomaton {
   static constexpr size_t kMostSteps = 128;
   using Lanes = ct::Byte[ct::kVectorBytes];
-  static constexpr size_t kLeastSteps = 8;
   static constexpr size_t kGuessStep = 3;
   struct Step {
     Lanes symbols;
@@ -64,7 +63,7 @@ struct RunAutomaton {
   ct::TableView table;
   ct::TableView targets;
   int state_bits;
-  Step* steps;
+  Step* steps;  // A multiple of 16.
   Guess* guesses;
   size_t guess_count;  // A multiple of kGuessStep.
   Start* start;

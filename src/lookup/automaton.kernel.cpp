@@ -4,6 +4,7 @@
 #include "lookup/automaton.h"
 
 #include "ct/scan.h"
+#include "ct/transpose.h"
 
 namespace otro::lookup {
 
@@ -60,36 +61,98 @@ OTRO_INLINE Word end_of_lane(const RunAutomaton& job, size_t lane, Word start) {
   return end & Automaton::kStateMask;
 }
 
-// `state` is then the last, if `count` fills the last lane.
-OTRO_INLINE void run_tile(const RunAutomaton& job, Word* first, size_t count, Word& state,
-                          Word& last_symbol) {
-  const size_t steps = HWY_MAX(RunAutomaton::kLeastSteps, (count + kLanes8 - 1) / kLanes8);
-  const auto for_each_symbol = [&](auto visit) OTRO_INLINED {
-    Word* at = first;
+// A tile's symbols, as vectors in the order of the run.
+struct Tile {
+  OTRO_INLINE Word* vector_at(size_t i) const {
+    return direction > 0 ? first + i : first - i - (kLanes32 - 1);
+  }
+  OTRO_INLINE V32 in_order(V32 vector) const {
+    return direction > 0 ? vector : hn::Reverse(hn::ScalableTag<uint32_t>(), vector);
+  }
+  OTRO_INLINE V32 if_inside(size_t i, V32 vector) const {
+    return when(exceeds(splat32(static_cast<uint32_t>(count)), positions_from(i)), vector);
+  }
+
+  // Calls visit(i, step, column) for each vector. Its bytes wait at that step and column until
+  // `turn` moves them to their lane.
+  template <class Visit>
+  OTRO_INLINE void for_each_vector(Visit visit) const {
     for (size_t lane = 0; lane * steps < count; ++lane) {
-      const size_t size = HWY_MIN(steps, count - lane * steps);
-      for (size_t step = 0; step < size; ++step, at += job.direction) visit(*at, step, lane);
+      for (size_t step = 0; step < HWY_MIN(steps, count - lane * steps); step += kLanes32) {
+        const size_t swapped = (step ^ lane) % kBlockBytes;
+        visit(lane * steps + step, step ^ swapped, lane ^ swapped);
+      }
     }
-  };
-  for_each_symbol([&](Word symbol, size_t step, size_t lane) OTRO_INLINED {
-    if (step == 0) job.start->last_symbols[lane] = low_byte(last_symbol);
-    last_symbol = when(is_zero(symbol), last_symbol) | symbol;
-    job.steps[step].symbols[lane] = low_byte(symbol);
-    job.steps[step].kept_bits[lane] =
-        low_byte(unless(has(symbol, Automaton::kRestart), Automaton::kStateMask));
+  }
+
+  Word* first;
+  ptrdiff_t direction;
+  size_t count;
+  size_t steps = round_up(divide_up(count, kLanes8), kLanes32);
+};
+
+OTRO_INLINE void turn(RunAutomaton::Step* steps, size_t count,
+                      RunAutomaton::Lanes RunAutomaton::Step::* field) {
+  for (size_t step = 0; step < count; step += kBlockBytes) {
+    V8 vectors[kBlockBytes];
+    OTRO_UNROLL
+    for (size_t i = 0; i < kBlockBytes; ++i) vectors[i] = load(steps[step + i].*field);
+    transpose_within_blocks(vectors);
+    OTRO_UNROLL
+    for (size_t i = 0; i < kBlockBytes; ++i) store(vectors[i], steps[step + i].*field);
+  }
+}
+
+OTRO_INLINE void deal_symbols(const RunAutomaton& job, const Tile& tile) {
+  tile.for_each_vector([&](size_t i, size_t step, size_t column) OTRO_INLINED {
+    const V32 symbols = tile.in_order(load(tile.vector_at(i)));
+    store_narrowed(symbols & splat32(0xFF), job.steps[step].symbols + column);
+    store_narrowed(unless(has(symbols, Automaton::kRestart), splat32(Automaton::kStateMask)),
+                   job.steps[step].kept_bits + column);
   });
-  run_from_guesses(job, steps);
-  for (size_t lane = 0; lane * steps < count; ++lane) {
+  turn(job.steps, tile.steps, &RunAutomaton::Step::symbols);
+  turn(job.steps, tile.steps, &RunAutomaton::Step::kept_bits);
+}
+
+OTRO_INLINE void find_last_symbols(const RunAutomaton& job, const Tile& tile, Word& last_symbol) {
+  V8 last = splat8(0);
+  V8 is_idle = splat8(1);
+  for (size_t step = 0; step < tile.steps; ++step) {
+    const V8 symbols = load(job.steps[step].symbols);
+    const auto passes =
+        (symbols | (load(job.steps[step].kept_bits) ^ splat8(Automaton::kStateMask))) == splat8(0);
+    last = select(passes, last, symbols);
+    is_idle = when(passes, is_idle);
+  }
+  store(last, job.start->last_symbols);
+  store(is_idle, job.start->states);
+  for (size_t lane = 0; lane * tile.steps < tile.count; ++lane) {
+    const Word own = job.start->last_symbols[lane];
+    job.start->last_symbols[lane] = low_byte(last_symbol);
+    last_symbol = own | when(has(job.start->states[lane], 1), last_symbol);
+  }
+}
+
+// `state` and `last_symbol` are then the last, if the tile fills the last lane.
+OTRO_INLINE void run_tile(const RunAutomaton& job, const Tile& tile, Word& state,
+                          Word& last_symbol) {
+  deal_symbols(job, tile);
+  find_last_symbols(job, tile, last_symbol);
+  run_from_guesses(job, tile.steps);
+  for (size_t lane = 0; lane * tile.steps < tile.count; ++lane) {
     job.start->states[lane] = low_byte(state);
     state = end_of_lane(job, lane, state);
   }
   V8 states[1][1] = {{load(job.start->states)}};
-  for (size_t step = 0; step < steps; ++step) {
+  for (size_t step = 0; step < tile.steps; ++step) {
     take_step(job, step, states);
     store(states[0][0], job.steps[step].symbols);
   }
-  for_each_symbol([&](Word& symbol, size_t step, size_t lane)
-                      OTRO_INLINED { symbol = job.steps[step].symbols[lane]; });
+  turn(job.steps, tile.steps, &RunAutomaton::Step::symbols);
+  tile.for_each_vector([&](size_t i, size_t step, size_t column) OTRO_INLINED {
+    store(tile.in_order(tile.if_inside(i, load_widened(job.steps[step].symbols + column))),
+          tile.vector_at(i));
+  });
 }
 
 }  // namespace
@@ -100,8 +163,10 @@ OTRO_KERNEL(RunAutomaton) {
   Word state = 0;
   Word last_symbol = 0;
   for (size_t done = 0; done < job.count; done += kTile) {
-    run_tile(job, job.first + static_cast<ptrdiff_t>(done) * job.direction,
-             HWY_MIN(job.count - done, kTile), state, last_symbol);
+    run_tile(job,
+             {job.first + static_cast<ptrdiff_t>(done) * job.direction, job.direction,
+              HWY_MIN(job.count - done, kTile)},
+             state, last_symbol);
   }
 }
 

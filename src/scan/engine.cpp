@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "ct/hops.h"
 #include "scan/last_tokens.h"
 #include "text/cells.h"
 
@@ -79,6 +80,7 @@ void Engine::find_tokens(text::Cells& cells, size_t threads) const {
   lookup::PlaneBuffer last_tokens(kLastTokenPlanes, cells.size());
   find_last_tokens(candidates_, long_tokens_, text::to_piece_text(cells),
                    threads_for(cells.size(), threads), last_tokens.planes());
+  ct::run(ct::KeepHops{last_tokens.planes()[kLength], cells.size()});
   ct::run(KeepTokenEnds{cells.data(), cells.size(), last_tokens.planes()});
 }
 

@@ -52,7 +52,7 @@ struct FindLastTokens {
   OTRO_DECLARE_KERNEL;
 };
 
-// Walks back from the end, and keeps the last tokens that it steps on.
+// Puts the last tokens in the text's cells, or holes where their lengths are zero.
 struct KeepTokenEnds {
   ct::Word* cells;
   size_t size;

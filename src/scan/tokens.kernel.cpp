@@ -11,15 +11,14 @@ constexpr unsigned kByteShift = 16;
 
 OTRO_KERNEL(KeepTokenEnds) {
   const KeepTokenEnds job = *this;
-  Word left = 0;
-  for (size_t i = job.size; i-- > 0;) {
-    const Word cell = job.cells[i];
-    const Mask is_text = has(cell, kText);
-    const Mask ends = is_zero(left);
-    const Word token = kText | (cell & 0xFFU) << kByteShift | job.last_tokens[kNumberHigh][i] << 8 |
-                       job.last_tokens[kNumberLow][i];
-    job.cells[i] = select(is_text, when(ends, token), cell);
-    left = (left | when(ends, select(is_text, Word(job.last_tokens[kLength][i]), 1U))) - 1U;
+  for (size_t i = 0; i < job.size; i += kLanes32) {
+    const auto plane = [&](size_t which)
+                           OTRO_INLINED { return load_widened(job.last_tokens[which] + i); };
+    const V32 cell = load(job.cells + i);
+    const V32 token = splat32(kText) | hn::ShiftLeft<kByteShift>(cell & splat32(0xFF)) |
+                      hn::ShiftLeft<8>(plane(kNumberHigh)) | plane(kNumberLow);
+    store(select(has(cell, kText), unless(plane(kLength) == splat32(0), token), cell),
+          job.cells + i);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/public_text.h"
+#include "ct/hops.h"
 #include "text/cells.h"
 #include "text/character_set.h"
 #include "text/utf8.h"
@@ -77,8 +78,9 @@ void AddedTokens::apply(Cells& cells, const RunOptions& options) const {
   if (kinds_) kinds_->look_up(kinds.data(), kinds.size(), kinds.data(), options.threads);
   if (options.untrusted != nullptr)
     ct::run(NoteUntrusted{options.untrusted, cells.size(), kinds.data()});
-  ct::Bytes chosen(cells.size());
-  ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(), chosen.data(),
+  // The leftmost match wins. A token that is later turned down still uses up its span.
+  ct::run(ct::KeepHops{matches.view().planes[lookup::LongestMatches::kLength], cells.size()});
+  ct::run(TakeAddedTokens{cells.data(), cells.size(), matches.view(), kinds.data(),
                           options.split_special});
   cut_at_gaps(cells);
 }

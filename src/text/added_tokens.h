@@ -46,9 +46,8 @@ struct NoteUntrusted {
 struct TakeAddedTokens {
   ct::Word* cells;
   size_t size;
-  lookup::LongestMatches::View reversed_matches;
-  ct::Word* kinds;   // At the first byte of each character.
-  ct::Byte* chosen;  // Scratch, of zeros.
+  lookup::LongestMatches::View reversed_matches;  // None overlap.
+  ct::Word* kinds;                                // At the first byte of each character.
   bool split_special;
   OTRO_DECLARE_KERNEL;
 };

@@ -15,21 +15,17 @@ constexpr uint32_t kTaken = 1 << 4;
 constexpr uint32_t kNo = 1U << 30;
 constexpr uint32_t kYes = 1U << 31;
 
-// A token that is later turned down still uses up its span.
-OTRO_INLINE void choose_leftmost(const TakeAddedTokens& job) {
-  Word free_from = 0;
-  for (uint32_t i = 0; i < job.size; ++i) {
-    const Word length = job.reversed_matches.length(job.size - 1 - i);
-    const Mask is_covered = i < free_from;
-    free_from = when(is_covered, free_from) | unless(is_covered, i + length);
-    job.chosen[i] = low_byte(unless(is_covered, length));
-  }
+OTRO_INLINE V32 match_plane(const TakeAddedTokens& job, size_t plane, size_t i) {
+  return load_widened(job.reversed_matches.planes[plane] + job.size - kLanes32 - i);
+}
+
+OTRO_INLINE V32 lengths_at(const TakeAddedTokens& job, size_t i) {
+  return hn::Reverse(hn::ScalableTag<uint32_t>(), match_plane(job, LongestMatches::kLength, i));
 }
 
 OTRO_INLINE V32 values_at(const TakeAddedTokens& job, size_t i) {
   const auto plane = [&](size_t byte) OTRO_INLINED {
-    return load_widened(job.reversed_matches.planes[LongestMatches::kValue + byte] + job.size -
-                        kLanes32 - i);
+    return match_plane(job, LongestMatches::kValue + byte, i);
   };
   return hn::Reverse(hn::ScalableTag<uint32_t>(), plane(0) | hn::ShiftLeft<8>(plane(1)) |
                                                       hn::ShiftLeft<16>(plane(2)) |
@@ -51,7 +47,7 @@ OTRO_INLINE void place_tokens(const TakeAddedTokens& job) {
   Latest<> stripping;
   for (size_t i = 0; i < job.size; i += kLanes32) {
     const V32 cell = load(job.cells + i);
-    const V32 length = load_widened(job.chosen + i);
+    const V32 length = lengths_at(job, i);
     const auto starts = exceeds(length, splat32(0));
     const V32 end = token_end.up_to(when(starts, positions_from(i) + length));
     const auto ends = end == positions_from(i + 1);
@@ -110,7 +106,6 @@ OTRO_KERNEL(NoteUntrusted) {
 
 OTRO_KERNEL(TakeAddedTokens) {
   const TakeAddedTokens job = *this;
-  choose_leftmost(job);
   place_tokens(job);
   erase_before_tokens(job);
 }

@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "ct/compact.h"
+#include "ct/hops.h"
 #include "ct/nearby_gather.h"
 #include "ct/sort.h"
 #include "ct/sorted_gather.h"
@@ -114,6 +115,20 @@ TEST_P(Primitives, SpreadMakesRoomAndLosesWhatOverflows) {
     ct::Words words = secret(items);
     ct::spread(words, secret(widths), capacity);
     EXPECT_EQ(revealed(words), expected);
+  }
+}
+
+TEST_P(Primitives, KeepHopsClearsWhatItPassesOver) {
+  for (const size_t limit : {2, 5, 129}) {
+    const Numbers lengths = numbers(GetParam(), limit);
+    Numbers expected(lengths.size());
+    for (ptrdiff_t i = std::ssize(lengths) - 1; i >= 0; i -= std::max(lengths[i], 1U)) {
+      expected[i] = lengths[i];
+    }
+    ct::Bytes bytes(lengths.size());
+    std::ranges::copy(lengths, &bytes.data()->raw);
+    ct::run(ct::KeepHops{bytes.data(), bytes.size()});
+    EXPECT_EQ(Numbers(&bytes.data()->raw, &bytes[bytes.size()].raw), expected);
   }
 }
 
