@@ -2,6 +2,7 @@
 //
 // A scan starts each result with unpicked(), and offers it every Part of the table in turn. pick()
 // takes an entry in the lanes whose row and column lie in that part, and leaves the others.
+// permute_part() takes one in every lane, by the low bits of its column.
 #pragma once
 
 #include "ct/vector.h"
@@ -35,6 +36,9 @@ OTRO_INLINE V8 pick(V8 result, Selector selector, Part part) {
       : "v"(part.low.raw), "v"(part.high.raw), "Yk"(selector.raw));
   return result;
 }
+OTRO_INLINE V8 permute_part(Part part, V8 column) {
+  return V8{_mm512_permutex2var_epi8(part.low.raw, column.raw, part.high.raw)};
+}
 
 #elif HWY_TARGET == HWY_AVX2
 
@@ -57,6 +61,9 @@ OTRO_INLINE V8 unpicked(V8 /*column*/) { return splat8(0); }
 OTRO_INLINE V8 pick(V8 result, Selector selector, Part part) {
   return in_register(result | hn::TableLookupBytesOr0(part, selector));
 }
+OTRO_INLINE V8 permute_part(Part part, V8 column) {
+  return hn::TableLookupBytes(part, column & splat8(kPartEntries - 1));
+}
 
 #else
 
@@ -75,8 +82,25 @@ OTRO_INLINE V8 unpicked(V8 /*column*/) { return splat8(0); }
 OTRO_INLINE V8 pick(V8 result, Selector selector, Part part) {
   return V8(vqtbx4q_u8(result.raw, part, selector.raw));
 }
+OTRO_INLINE V8 permute_part(Part part, V8 column) {
+  return V8(vqtbl4q_u8(part, (column & splat8(kPartEntries - 1)).raw));
+}
 
 #endif
+
+// Indexes up to 256 bytes, which may themselves be secret. Columns past `size` give any value.
+template <size_t kMost = 256>
+OTRO_INLINE V8 permute_bytes(const Byte* bytes, size_t size, V8 column) {
+  if constexpr (kMost == kPartEntries) {
+    return permute_part(load_part(&bytes->raw), column);
+  } else {
+    constexpr size_t kHalf = kMost / 2;
+    const V8 low = permute_bytes<kHalf>(bytes, size, column);
+    if (size <= kHalf) return low;
+    return select(hn::TestBit(column, splat8(kHalf)),
+                  permute_bytes<kHalf>(bytes + kHalf, size - kHalf, column), low);
+  }
+}
 
 // Where `mask` holds, the byte of `source` at `indices` in the same 16-byte block.
 OTRO_INLINE V8 pick_in_block(V8 result, Mask8 mask, V8 source, V8 indices) {

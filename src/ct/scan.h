@@ -101,13 +101,6 @@ OTRO_INLINE void read_first_row(TableView table, V8 column, V8 (&result)[kPlanes
   for (size_t plane = 0; plane < kPlanes; ++plane) result[plane] = results[0][plane];
 }
 
-// One row of one plane, which may itself be secret.
-OTRO_INLINE V8 permute_row(const Byte* row, V8 column, size_t entries = kRowEntries) {
-  V8 result[1];
-  read_first_row({&row->raw, entries}, column, result);
-  return result[0];
-}
-
 template <size_t kCount>
 struct Ways {};
 

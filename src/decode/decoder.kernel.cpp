@@ -1,4 +1,4 @@
-#include "ct/vector.h"
+#include "ct/prefix.h"
 #include "decode/kernels.h"
 #include "text/utf8.h"
 
@@ -32,15 +32,22 @@ OTRO_KERNEL(DropSilentIds) {
 OTRO_KERNEL(AddUpLength) { *length = *outline_bytes + *cut_bytes - *first_token_spaces; }
 
 OTRO_KERNEL(SpoilFallbackRuns) {
-  Word fault = 0;
-  for (size_t i = 0; i < size; ++i) {
-    fault = when(has(bytes[i], kMarked), fault | (characters[i] & kFault));
-    bytes[i] = bytes[i] | fault;
+  const SpoilFallbackRuns job = *this;
+  // A run's end is an event, and so is a fault in it.
+  const auto events_at = [&](size_t i) OTRO_INLINED {
+    return select(has(load(job.bytes + i), kMarked), load(job.characters + i) & splat32(kFault),
+                  splat32(1));
+  };
+  Latest<> earlier;
+  for (size_t i = 0; i < job.size; i += kLanes32) {
+    store(load(job.bytes + i) | (earlier.up_to(events_at(i)) & splat32(kFault)), job.bytes + i);
   }
-  Mask spoilt;
-  for (size_t i = size; i-- > 0;) {
-    spoilt = has(bytes[i], kMarked) & (spoilt | has(bytes[i], kFault));
-    characters[i] = select(spoilt, kText | kReplacementCharacter, characters[i]);
+  Latest<Sweep::kBackward> later;
+  for (size_t end = round_up(job.size, kLanes32); end > 0; end -= kLanes32) {
+    const size_t i = end - kLanes32;
+    const auto is_spoilt = has(later.up_to(events_at(i)) | load(job.bytes + i), kFault);
+    store(select(is_spoilt, splat32(kText | kReplacementCharacter), load(job.characters + i)),
+          job.characters + i);
   }
 }
 

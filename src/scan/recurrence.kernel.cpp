@@ -1,4 +1,4 @@
-#include "ct/scan.h"
+#include "ct/permute.h"
 #include "ct/transpose.h"
 #include "scan/kernels.h"
 
@@ -53,12 +53,8 @@ OTRO_INLINE void turn_field(const Candidates* lanes, size_t at, Half* turned) {
 }
 
 OTRO_INLINE V16 from_history(const Half* history, V16 indices, size_t longest_suffix) {
-  const auto* bytes = reinterpret_cast<const Byte*>(history);
-  const V8 column = as<uint8_t>(indices) & splat8(0x7F);
-  const V8 recent = permute_row(bytes, column, 2 * longest_suffix);
-  if (2 * longest_suffix <= kRowEntries + 2) return as<uint16_t>(recent);
-  const V8 older = permute_row(bytes + kRowEntries, column, 2 * longest_suffix - kRowEntries);
-  return as<uint16_t>(select(column == as<uint8_t>(indices), recent, older));
+  return as<uint16_t>(permute_bytes(reinterpret_cast<const Byte*>(history), 2 * longest_suffix - 2,
+                                    as<uint8_t>(indices)));
 }
 
 // What a position knows of those before it.
