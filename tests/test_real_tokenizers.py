@@ -1,7 +1,9 @@
 """Zero differences from the oracle, on both engines and every vector path."""
 
 import functools
+import json
 import random
+import unicodedata
 
 import pytest
 from conftest import REAL_TOKENIZERS, driver_for
@@ -93,6 +95,18 @@ def test_stream_equals_whole(name, driver, data, compiled, full):
     answers = driver.ask(compiled(name), [request(STREAM, ids) for ids in id_lists])
     for ids, frames in zip(id_lists, answers, strict=True):
         assert "".join(frame_texts(frames, len(ids) + 1)) == oracle.decode(ids, False)
+
+
+def test_threads_share_every_stage_of_a_long_text(name, otro, data, compiled, tmp_path):
+    """It spans several of NFC's tiles, and has pairs to compose and added tokens all through."""
+    oracle = oracle_for(data, name)
+    added = [token.content for token in oracle.get_added_tokens_decoder().values()][:9]
+    lines = unicodedata.normalize("NFD", read(data / "text/multilingual.txt")).splitlines(True)
+    text = "".join(f"{line}{added[i % len(added)]}e\u0323\u0302" for i, line in enumerate(lines))
+    text = (text * 3)[:200_000]
+    (tmp_path / "long").write_bytes(text.encode())
+    result = otro("encode", "-t", compiled(name), "--threads", 3, tmp_path / "long", check=True)
+    assert json.loads(result.stdout) == oracle.encode(text).ids
 
 
 def test_neon(name, data, compiled):

@@ -52,7 +52,7 @@ struct EncodeOptions {
   // Splits the text as `transformers` does where its class overrides tokenizer.json. Chats always
   // do.
   bool as_transformers = false;
-  size_t threads = 1;  // At most, for one long text under scan. A batch shares out its own.
+  size_t threads = 1;  // At most, for one long text. A batch shares out its own.
 };
 
 struct BatchOptions {

@@ -78,8 +78,10 @@ std::string table_of(const std::vector<Score>& scores, const Score* best) {
 
 std::vector<Chunking> chunkings_in(SearchSpace space, uint32_t model_layers) {
   if (space.layers.empty()) {
-    for (const uint32_t parts : {4, 3, 2, 1})
-      space.layers.push_back(divide_up(model_layers, parts));
+    for (const uint32_t parts : {4, 3, 2, 1}) {
+      const uint32_t depth = divide_up(model_layers, parts);
+      if (!std::ranges::contains(space.layers, depth)) space.layers.push_back(depth);
+    }
   }
   std::vector<Chunking> chunkings;
   for (const auto [first, chunk, layers] :
