@@ -9,7 +9,7 @@ namespace otro::ct {
 namespace {
 
 // Beyond this the sorts leave the near caches.
-constexpr size_t kMostSorted = 1 << 14;
+constexpr size_t kMostSorted = 1 << 15;
 
 // The sorted indices form groups, and the table blocks. A walk through both in order meets every
 // pair that shares an index, in a number of steps that their sizes fix.
