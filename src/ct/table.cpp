@@ -25,7 +25,7 @@ size_t planes_needed(std::span<const uint32_t> values) {
 bool sorting_pays(const Table& table, size_t count) {
   const bool is_wide = active_isa() == Isa::kAvx512;
   const size_t permutes = table.bytes.size() / (is_wide ? 128 * 64 : 16 * 32);
-  return permutes >= 120 && count >= (is_wide ? 4096 : 512);
+  return permutes >= 120 && count >= (is_wide ? 4096U : 512U);
 }
 
 }  // namespace
