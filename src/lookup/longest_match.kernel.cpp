@@ -98,7 +98,9 @@ OTRO_INLINE void search_list(const KeepListed& job, size_t first, V8 (&entries)[
   const Word* key = job.keys;
   V8 entry = splat8(0);
   for (size_t i = 0; i < job.length_count; ++i) {
-    if (job.phrase_counts[i] == 0) continue;
+    // A plain index can become a pointer that the static audit does not follow.
+    const size_t phrases = job.phrase_counts[opaque(i)];
+    if (phrases == 0) continue;
     const size_t length = job.shortest + i;
     V8 names[kWays][2][kNamePlanes];
     V8 found[kWays];
@@ -112,7 +114,7 @@ OTRO_INLINE void search_list(const KeepListed& job, size_t first, V8 (&entries)[
         names[way][1][plane] = load(last_part);
       }
     }
-    for (const Word* end = key + 4 * job.phrase_counts[i]; key < end; key += 4) {
+    for (const Word* end = key + 4 * phrases; key < end; key += 4) {
       entry += splat8(1);
       OTRO_UNROLL
       for (size_t way = 0; way < kWays; ++way) {

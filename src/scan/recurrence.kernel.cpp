@@ -99,13 +99,15 @@ OTRO_INLINE V16 formed_pinned(const FindLastTokens& job, const Past& past, size_
 // number.
 OTRO_INLINE V16 last_token(const FindLastTokens& job, const Half* fields, const Past& past,
                            size_t at) {
-  const LongestSuffixes& longest = job.longest_suffixes;
+  // Opaque, or Clang chooses between their addresses, which the static audit does not follow.
+  const size_t of_short = opaque(job.longest_suffixes.of_short);
+  const size_t of_any = opaque(job.longest_suffixes.of_any);
   V16 best = job.pinned_groups > 0 ? formed_pinned(job, past, at) : splat16(0);
   OTRO_UNROLL
   for (size_t lane = 0; lane < kGroupLanes; lane += kLanes16) {
     if (lane > 0 && lane >= job.lanes) break;
     const bool is_short = HWY_MIN(lane + kLanes16, job.lanes) <= job.short_lanes;
-    best = hn::Max(best, formed(fields + lane, past, is_short ? longest.of_short : longest.of_any));
+    best = hn::Max(best, formed(fields + lane, past, is_short ? of_short : of_any));
   }
   return max_of_lanes(best);
 }
