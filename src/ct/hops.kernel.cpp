@@ -20,9 +20,8 @@ OTRO_INLINE Block after(Block hops, Block places) {
 }  // namespace
 
 OTRO_KERNEL(KeepHops) {
-  static constexpr uint8_t kPlaces[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const BlockTag tag;
-  const Block places = hn::LoadU(tag, kPlaces);  // They count from the end of the block.
+  const Block places = hn::LoadU(tag, kPlacesInBlock);  // They count from the end of the block.
   const Block mirror = places ^ hn::Set(tag, kBlockBytes - 1);
   uint8_t* const first = &lengths->raw;
   size_t end = round_up(size, kBlockBytes);

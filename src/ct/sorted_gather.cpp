@@ -60,7 +60,8 @@ void gather_share(const Table& table, const Word* indices, size_t count, Word* v
   const size_t size = walk.groups * walk.group_size;
   Words sorted(size);
   Words positions(size);
-  run(NumberIndices{indices, count, size, table.entries - 1, sorted.data(), positions.data()});
+  run(LimitIndices{indices, count, table.entries - 1, sorted.data()});
+  run(ListPositions{size, positions.data()});
   sort(sorted.data(), {positions.data(), 0, 1}, size);
   Words found = gather_sorted(table, sorted, walk);
   sort(positions.data(), {found.data(), 0, 1}, size);

@@ -9,13 +9,8 @@ namespace otro::ct {
 // For thousands of indices into a large table. ct::gather chooses it where it pays.
 void gather_by_sorting(const Table& table, const Word* indices, size_t count, Word* values);
 
-// Copies `count` indices, each at most `last`, and lists `size` positions.
-struct NumberIndices {
-  const Word* indices;
-  size_t count;
+struct ListPositions {
   size_t size;
-  uint32_t last;
-  Word* bounded;
   Word* positions;
   OTRO_DECLARE_KERNEL;
 };

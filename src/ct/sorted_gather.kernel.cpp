@@ -4,10 +4,7 @@
 
 namespace otro::ct {
 
-OTRO_KERNEL(NumberIndices) {
-  for (size_t i = 0; i < count; i += kLanes32) {
-    store(hn::Min(load(indices + i), splat32(last)), bounded + i);
-  }
+OTRO_KERNEL(ListPositions) {
   for (size_t i = 0; i < size; i += kLanes32) store(positions_from(i), positions + i);
 }
 

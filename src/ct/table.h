@@ -60,6 +60,15 @@ struct Gather {
   OTRO_DECLARE_KERNEL;
 };
 
+// Copies the indices, each at most `last`. Runs on to a whole vector, and may work in place.
+struct LimitIndices {
+  const Word* indices;
+  size_t count;
+  uint32_t last;
+  Word* limited;
+  OTRO_DECLARE_KERNEL;
+};
+
 void gather(const Table& table, const Word* indices, size_t count, Word* values);
 
 // The same result by direct indexing, which shows the host every index. For the plain engine.

@@ -39,6 +39,12 @@ OTRO_INLINE void gather_if_planes_are(const Gather& job) {
 
 }  // namespace
 
+OTRO_KERNEL(LimitIndices) {
+  for (size_t i = 0; i < count; i += kLanes32) {
+    store(hn::Min(load(indices + i), splat32(last)), limited + i);
+  }
+}
+
 OTRO_KERNEL(Gather) {
   gather_if_planes_are<1>(*this);
   gather_if_planes_are<2>(*this);

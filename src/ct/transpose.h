@@ -9,6 +9,7 @@ inline namespace HWY_NAMESPACE {
 // Byte shuffles are cheap only inside 16-byte blocks, so a transpose has two halves.
 constexpr size_t kBlockBytes = 16;
 constexpr size_t kBlocks = kLanes8 / kBlockBytes;
+constexpr uint8_t kPlacesInBlock[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 // In every block, byte j of vector i becomes byte i of vector j.
 OTRO_INLINE void transpose_within_blocks(V8 (&vectors)[kBlockBytes]) {
@@ -94,10 +95,12 @@ OTRO_INLINE V32 from_partners(V32 vector) {
 template <class V>
 OTRO_INLINE V max_of_lanes(V vector) {
   const hn::DFromV<V> tag;
-  if constexpr (kBlocks == 4) vector = hn::Max(vector, hn::ConcatLowerUpper(tag, vector, vector));
-  if constexpr (kBlocks >= 2) vector = hn::Max(vector, hn::SwapAdjacentBlocks(vector));
-  vector = hn::Max(vector, hn::BitCast(tag, hn::Shuffle1032(as<uint32_t>(vector))));
-  vector = hn::Max(vector, hn::BitCast(tag, hn::Shuffle2301(as<uint32_t>(vector))));
+  const auto take_in = [&](V32 other)
+                           OTRO_INLINED { vector = hn::Max(vector, hn::BitCast(tag, other)); };
+  if constexpr (kBlocks == 4) take_in(from_partners<8>(as<uint32_t>(vector)));
+  if constexpr (kBlocks >= 2) take_in(from_partners<4>(as<uint32_t>(vector)));
+  take_in(from_partners<2>(as<uint32_t>(vector)));
+  take_in(from_partners<1>(as<uint32_t>(vector)));
   return hn::Max(vector, hn::BitCast(tag, hn::RotateRight<16>(as<uint32_t>(vector))));
 }
 

@@ -81,11 +81,10 @@ OTRO_KERNEL(Fold) {
 }
 
 OTRO_KERNEL(Unfold) {
-  static constexpr uint8_t kInBlock[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const Unfold job = *this;
   const size_t in_run = job.folding.run - 1;
   const V8 run_starts =
-      hn::AndNot(splat8(in_run), hn::LoadDup128(hn::ScalableTag<uint8_t>(), kInBlock));
+      hn::AndNot(splat8(in_run), hn::LoadDup128(hn::ScalableTag<uint8_t>(), kPlacesInBlock));
   for (size_t at = 0; at < job.folding.count; at += kLanes8) {
     const V8 lanes = run_starts + splat8(at / kLanes8 & in_run);
     const V8 choices = load(job.folding.choices + at);

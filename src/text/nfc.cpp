@@ -55,7 +55,7 @@ Cells Nfc::decompose(Cells bytes, size_t threads) const {
     in_shares(count, kLeastShare, threads, [&](size_t at, size_t size) {
       entries_.look_up(&bytes[first + at], size, entries + at);
       for (size_t i = 0; i < kMaxParts; ++i) {
-        ct::run(LimitEntries{entries + at, size, parts_[i].entries - 1});
+        ct::run(ct::LimitIndices{entries + at, size, parts_[i].entries - 1, entries + at});
         ct::gather(parts_[i], entries + at, size, &parts[i * tile + at]);
       }
     });

@@ -38,11 +38,6 @@ OTRO_INLINE V32 compose_hangul(V32 first, V32 second) {
 
 }  // namespace
 
-OTRO_KERNEL(LimitEntries) {
-  for (size_t i = 0; i < count; i += kLanes32)
-    store(hn::Min(load(entries + i), splat32(last)), entries + i);
-}
-
 OTRO_KERNEL(EmitParts) {
   const EmitParts job = *this;
   State now = *job.state;

@@ -9,13 +9,6 @@ constexpr unsigned kFirstBits = 8;
 // Three slots for every two bytes hold any decomposition, so each character fills only its own.
 constexpr size_t slots_for(size_t bytes) { return bytes + bytes / 2; }
 
-struct LimitEntries {
-  ct::Word* entries;
-  size_t count;
-  uint32_t last;
-  OTRO_DECLARE_KERNEL;
-};
-
 // Goes on from the tile before, through `state`.
 struct EmitParts {
   struct State {
