@@ -148,7 +148,7 @@ def rows_for(path: Path) -> Iterator[Row]:
     yield "64 × 1 KiB on two threads, beside one", race(pair, batches, 65536e-9)
     batches = [[texts] for texts in rounds_of("english", 1 << 20) * 3]
     yield "1 MiB on two threads, beside one", race(pair, batches, 2**20 * 1e-9)
-    # These threads share nothing, so this is the most that the machine gives.
+    # These threads share nothing, so this shows how much of a second core the machine gives.
     batches = [[texts * 2] for texts in rounds_of("english", 1 << 19) * 3]
     yield "2 × 512 KiB on two threads, beside one", race(pair, batches, 2**20 * 1e-9)
 
