@@ -20,32 +20,31 @@ void write_text(text::Cells& characters, ct::Byte* text, size_t capacity) {
 
 struct Decoder::Choice {
   ct::Words ids;
-  ct::Words outlines;
-  ct::Words cut_bytes;
+  ct::Words facts{ids.size()};
+  // A stream leaves these zero.
+  ct::Words entries{ids.size()};
+  ct::Words outlines{ids.size()};
+  ct::Words sizes{ids.size()};
+
   ct::Word first_token_spaces = 0;
   ct::Mask has_token = {};
 };
 
-Decoder::Choice Decoder::choose(const ct::Word* ids, size_t count, const RunOptions& options,
-                                bool with_outlines) const {
-  const uint32_t padding_id = outline_of_.entries - 1;
-  Choice choice{ct::Words(count), ct::Words(count), ct::Words(count)};
-  ct::Words& facts = choice.cut_bytes;
-  ct::run(BoundIds{ids, count, padding_id, choice.ids.data()});
-  if (with_outlines) {
-    options.access.read(outline_of_, choice.ids.data(), count, choice.outlines.data());
-    options.access.read(facts_, choice.outlines.data(), count, facts.data());
-  } else {
-    flags_.look_up(choice.ids.data(), count, facts.data());
-  }
+ct::Words Decoder::bounded(const ct::Word* ids, size_t count) const {
+  ct::Words result(count);
+  ct::run(BoundIds{ids, count, padding_id(), result.data()});
+  return result;
+}
+
+void Decoder::drop_silent(Choice& choice, const RunOptions& options) const {
+  choice.facts.clear_overrun();
   if (options.refuse_unknown) {
-    facts.clear_overrun();
-    if (const auto index = text::first_fault(facts)) throw UnknownIdError(*index);
+    if (const auto index = text::first_fault(choice.facts)) throw UnknownIdError(*index);
   }
-  ct::run(DropSilentIds{choice.ids.data(), choice.outlines.data(), facts.data(), count, padding_id,
+  ct::run(DropSilentIds{choice.ids.data(), choice.entries.data(), choice.outlines.data(),
+                        choice.sizes.data(), choice.facts.data(), choice.ids.size(), padding_id(),
                         options.skip_special ? kIsSpecial : 0, &choice.first_token_spaces,
                         &choice.has_token});
-  return choice;
 }
 
 void Decoder::strip(text::Cells& characters, ct::Mask* has_text) const {
@@ -68,13 +67,21 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
   const size_t outline_words = count * outlines_.most_words();
   if (outline_words * Speller::kWordBytes >= text::kMaxCells)
     fail("too many ids to decode at once");
-  Choice choice = choose(ids, count, options, true);
-  text::Cells outline = outlines_.spell(std::move(choice.outlines), outline_words, &kNo,
-                                        {options.access.read, options.access.read_nearby});
+  const Access access = options.access;
+  Choice choice{bounded(ids, count)};
+  choice.entries = texts_.entries_of(choice.ids, access);
+  texts_.describe(choice.entries, choice.sizes.data(), choice.outlines.data());
+  outline_of_.look_up(choice.outlines.data(), count, choice.outlines.data());
+  access.read(facts_, choice.outlines.data(), count, choice.facts.data());
+  drop_silent(choice, options);
+
+  text::Cells outline =
+      outlines_.from_entries(outlines_.entries_of(choice.outlines, access), outline_words, access)
+          .cells(&kNo);
   const ct::Word outline_bytes =
       ct::sum(text::utf8_widths(to_characters(std::move(outline), SIZE_MAX)));
-  const ct::Word cut_bytes = ct::sum(choice.cut_bytes);
-  Selection selection{std::move(choice.ids), 0};
+  const ct::Word cut_bytes = ct::sum(choice.sizes);
+  Selection selection{std::move(choice.ids), std::move(choice.entries), 0};
   ct::run(AddUpLength{&outline_bytes, &cut_bytes, &choice.first_token_spaces, &selection.length});
   return selection;
 }
@@ -83,20 +90,27 @@ void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Access
   // Repair never shortens a text. Stripping takes one byte, and the first token may lose all of
   // its.
   const size_t most_bytes = capacity + 1;
-  const size_t count = selection.ids.size();
-  const size_t words = std::min(count * texts_.most_words(),
-                                most_bytes / Speller::kWordBytes + count + texts_.most_words());
+  const size_t words = texts_.most_words(selection.ids.size(), most_bytes);
   if (words * Speller::kWordBytes >= text::kMaxCells) fail("too many ids to decode at once");
-  text::Cells characters =
-      to_characters(texts_.spell(std::move(selection.ids), words, &kNo, access), most_bytes);
+  const Speller::Spelt spelt =
+      access.blocks != nullptr ? texts_.from_blocks(selection.ids, words, *access.blocks)
+                               : texts_.from_entries(std::move(selection.entries), words, access);
+  text::Cells characters = to_characters(spelt.cells(&kNo), most_bytes);
   write_text(characters, text, capacity);
 }
 
 ct::Word Decoder::step(StreamState& state, const ct::Word* id, ct::Byte* frame,
                        const RunOptions& options) const {
-  Choice choice = choose(id, id == nullptr ? 0 : 1, options, false);
-  const text::Cells token =
-      texts_.spell(std::move(choice.ids), texts_.most_words(), &state.has_token, options.access);
+  Choice choice{bounded(id, id == nullptr ? 0 : 1)};
+  flags_.look_up(choice.ids.data(), choice.ids.size(), choice.facts.data());
+  drop_silent(choice, options);
+  const Access access = options.access;
+  const size_t words = texts_.most_words();
+  const Speller::Spelt spelt =
+      access.blocks != nullptr
+          ? texts_.from_blocks(choice.ids, words, *access.blocks)
+          : texts_.from_entries(texts_.entries_of(choice.ids, access), words, access);
+  const text::Cells token = spelt.cells(&state.has_token);
   text::Cells bytes(StreamState::kHeldBytes + token.size());
   ct::copy(state.held, StreamState::kHeldBytes, bytes.data());
   ct::copy(token.data(), token.size(), &bytes[StreamState::kHeldBytes]);

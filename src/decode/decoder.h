@@ -32,6 +32,7 @@ class Decoder {
   // The ids that give text, and how long that text is.
   struct Selection {
     ct::Words ids;
+    ct::Words entries;  // The speller's, for those ids.
     ct::Word length;
   };
 
@@ -52,22 +53,23 @@ class Decoder {
     archive(texts_, outline_of_, outlines_, facts_, flags_, stripped_byte_, has_fallback_,
             frame_size_);
   }
-  bool is_sound() const { return frame_size_ <= 1 << 16 && outline_of_.entries >= 2; }
+  bool is_sound() const { return frame_size_ <= 1 << 16 && texts_.size() >= 2; }
 
  private:
   struct Choice;
 
-  Choice choose(const ct::Word* ids, size_t count, const RunOptions& options,
-                bool with_outlines) const;
+  uint32_t padding_id() const { return texts_.size() - 1; }
+  ct::Words bounded(const ct::Word* ids, size_t count) const;
+  void drop_silent(Choice& choice, const RunOptions& options) const;
   text::Cells to_characters(text::Cells bytes, size_t most_bytes) const;
   void strip(text::Cells& characters, ct::Mask* has_text) const;
 
   // After the vocabulary come two more ids: one for any unknown id, and one for padding.
   Speller texts_;
-  ct::Table outline_of_;
+  lookup::SparseMap outline_of_;  // By place in texts_, whose groups are the outlines.
   Speller outlines_;
   ct::Table facts_;          // By outline.
-  lookup::SparseMap flags_;  // By id: those of its facts. Far smaller than outline_of_.
+  lookup::SparseMap flags_;  // By id: those of its facts, for a stream.
   std::optional<uint8_t> stripped_byte_;
   bool has_fallback_ = false;
   uint32_t frame_size_ = 0;

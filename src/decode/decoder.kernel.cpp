@@ -14,19 +14,22 @@ OTRO_KERNEL(BoundIds) {
 }
 
 OTRO_KERNEL(DropSilentIds) {
-  Mask seen;
-  Word spaces = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const Word fact = facts[i];
-    const Mask stays = equal(fact & (kIsToken | barred_flags), kIsToken);
-    ids[i] = select(stays, ids[i], padding_id);
-    outlines[i] = when(stays, outlines[i]);
-    facts[i] = when(stays, fact >> kCutBytesShift & kCountMask);
-    spaces = spaces | when(stays & ~seen, fact >> kFirstTokenSpacesShift & kCountMask);
-    seen = seen | stays;
+  const DropSilentIds job = *this;
+  Latest<Sweep::kBackward> earliest;
+  V32 first_fact = splat32(0);
+  for (size_t end = round_up(job.size, kLanes32); end > 0; end -= kLanes32) {
+    const size_t i = end - kLanes32;
+    const V32 fact = load(job.facts + i);
+    const auto stays = (fact & splat32(kIsToken | job.barred_flags)) == splat32(kIsToken);
+    store(select(stays, load(job.ids + i), splat32(job.padding_id)), job.ids + i);
+    store(when(stays, load(job.entries + i)), job.entries + i);
+    store(when(stays, load(job.outlines + i)), job.outlines + i);
+    const V32 outline_size = hn::ShiftRight<kOutlineSizeShift>(fact) & splat32(kCountMask);
+    store(when(stays, load(job.sizes + i) - outline_size), job.sizes + i);
+    first_fact = earliest.up_to(when(stays, fact));
   }
-  *first_token_spaces = spaces;
-  *has_token = seen;
+  *job.first_token_spaces = first_lane(first_fact) >> kFirstTokenSpacesShift & kCountMask;
+  *job.has_token = has(first_lane(first_fact), kIsToken);
 }
 
 OTRO_KERNEL(AddUpLength) { *length = *outline_bytes + *cut_bytes - *first_token_spaces; }

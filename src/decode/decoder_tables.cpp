@@ -2,6 +2,7 @@
 
 #include "base/public_text.h"
 #include "decode/kernels.h"
+#include "decode/speller_builder.h"
 
 namespace otro::decode {
 namespace {
@@ -29,57 +30,52 @@ Outline outline_of(const TokenBytes& token, std::optional<uint8_t> stripped_byte
     in_run = size > 0;
     rest.remove_prefix(std::max<size_t>(size, 1));
   }
-  outline.facts += static_cast<uint32_t>(token.bytes.size() - outline.bytes.size())
-                   << kCutBytesShift;
   return outline;
 }
 
 }  // namespace
 
 Decoder::Decoder(const Rules& rules) : stripped_byte_(rules.stripped_byte) {
-  constexpr uint32_t kPaddingOutline = 0;
   constexpr uint32_t kUnknownOutline = 1;
   Speller::Builder texts;
   Speller::Builder outlines;
-  std::vector<uint32_t> outline_numbers;
   std::vector<uint32_t> facts = {0, kIsUnknown};
+  std::vector<uint32_t> flags;
   outlines.add_nothing();
   outlines.add_nothing();
-  const auto add_nothing = [&](uint32_t outline) {
-    texts.add_nothing();
-    outline_numbers.push_back(outline);
+  const auto add_unknown = [&] {
+    texts.add("?", false, kUnknownOutline);  // It is never spelt, but needs a place.
+    flags.push_back(kIsUnknown);
   };
 
   absl::flat_hash_map<std::string, uint32_t> seen;
   size_t longest = 0;
   for (const auto& token : rules.tokens) {
     if (!token) {
-      add_nothing(kUnknownOutline);
+      add_unknown();
       continue;
     }
-    texts.add(token->bytes, token->is_fallback);
     const Outline outline = outline_of(*token, stripped_byte_);
     std::string key = outline.bytes + (token->is_fallback ? 'f' : 't');
     key.append(reinterpret_cast<const char*>(&outline.facts), sizeof outline.facts);
     const auto [entry, is_new] = seen.try_emplace(std::move(key), facts.size());
     if (is_new) {
-      outlines.add(outline.bytes, token->is_fallback);
-      facts.push_back(outline.facts);
+      const size_t size = outlines.add(outline.bytes, token->is_fallback);
+      facts.push_back(outline.facts | size << kOutlineSizeShift);
     }
-    outline_numbers.push_back(entry->second);
+    texts.add(token->bytes, token->is_fallback, entry->second);
+    flags.push_back(outline.facts & (kIsToken | kIsSpecial));
     has_fallback_ |= token->is_fallback;
     longest = std::max(longest, token->bytes.size() + 2 * outline.ill_formed_bytes);
   }
-  add_nothing(kUnknownOutline);
-  add_nothing(kPaddingOutline);
+  add_unknown();
+  texts.add_nothing();
 
   texts_ = texts.finish();
-  outline_of_ = ct::Table(outline_numbers);
+  outline_of_ = lookup::SparseMap(texts.take_group_of_place());
   outlines_ = outlines.finish();
   facts_ = ct::Table(facts);
-  for (uint32_t& number : outline_numbers)
-    number = facts[number] & (kIsToken | kIsSpecial | kIsUnknown);
-  flags_ = lookup::SparseMap(std::move(outline_numbers));
+  flags_ = lookup::SparseMap(std::move(flags));
   frame_size_ = static_cast<uint32_t>(round_up(longest + StreamState::kHeldBytes, 4));
 }
 

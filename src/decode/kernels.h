@@ -7,7 +7,7 @@ namespace otro::decode {
 // The facts of an outline: two counts, and flags.
 constexpr unsigned kCountBits = 12;
 constexpr uint32_t kCountMask = (1 << kCountBits) - 1;
-constexpr unsigned kCutBytesShift = 0;
+constexpr unsigned kOutlineSizeShift = 0;
 constexpr unsigned kFirstTokenSpacesShift = kCountBits;
 constexpr uint32_t kIsSpecial = text::kMarked;
 constexpr uint32_t kIsUnknown = text::kFault;
@@ -21,11 +21,13 @@ struct BoundIds {
   OTRO_DECLARE_KERNEL;
 };
 
-// Turns what gives no text into padding, whose outline is 0.
+// Turns what gives no text into padding, whose entry and outline are 0.
 struct DropSilentIds {
   ct::Word* ids;
+  ct::Word* entries;
   ct::Word* outlines;
-  ct::Word* facts;  // Becomes the bytes that each outline lacks.
+  ct::Word* sizes;  // Becomes the bytes that each outline lacks.
+  const ct::Word* facts;
   size_t size;
   uint32_t padding_id;
   uint32_t barred_flags;

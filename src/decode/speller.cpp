@@ -1,87 +1,59 @@
 #include "decode/speller.h"
 
-#include <bit>
-#include <ranges>
-
-#include "base/fail.h"
 #include "ct/compact.h"
-#include "decode/rules.h"
 
 namespace otro::decode {
 namespace {
 
-// The first eight bytes, which settle most comparisons without a visit to the string.
-uint64_t sort_key(std::string_view string) {
-  uint64_t key = 0;
-  string.copy(reinterpret_cast<char*>(&key), sizeof key);
-  return std::byteswap(key);
+Reader reader_for(size_t strings, Access access) {
+  return strings == 1 ? access.read_nearby : access.read;
 }
 
 }  // namespace
 
-void Speller::Builder::add(std::string_view bytes, bool is_fallback) {
-  std::string& string = strings_.emplace_back(bytes);
-  if (is_fallback) string += kAfterFallback;
-  if (string.empty()) string = kPadding;
-  if (string.size() > kMostBytes) refuse("a token of ", bytes.size(), " bytes");
+bool Speller::is_sound() const {
+  return most_words_ <= divide_up(kMostBytes, kWordBytes) &&
+         layout_.size_shift <= std::min(EntryLayout::kHeadBits, layout_.address_shift) &&
+         layout_.address_shift < 32 && layout_.size_mask() <= kMostBytes;
 }
 
-Speller Speller::Builder::finish() const {
-  std::vector<std::tuple<uint64_t, std::string_view, uint32_t>> sorted;
-  for (const auto& [index, string] : std::views::enumerate(strings_)) {
-    if (!string.empty()) sorted.emplace_back(sort_key(string), string, index);
-  }
-  std::ranges::sort(sorted, std::greater());  // So each follows those that it starts.
-
-  std::vector<uint32_t> entries(strings_.size());
-  std::vector<uint32_t> words = {kPaddingWord};
-  std::string_view stored;
-  size_t address = 0;
-  for (const auto& [key, string, index] : sorted) {
-    if (!stored.starts_with(string)) {
-      stored = string;
-      address = words.size();
-      words.resize(address + divide_up(string.size(), kWordBytes));
-      std::ranges::copy(string, reinterpret_cast<char*>(&words[address]));
-    }
-    entries[index] = static_cast<uint32_t>(string.size() << kAddressBits | address);
-  }
-  if (words.size() > kAddressMask) refuse("a vocabulary of over 16 MiB");
-
-  Speller speller;
-  speller.entries_ = ct::Table(entries);
-  speller.words_ = ct::Table(words);
-  speller.most_words_ = divide_up(std::ranges::max(entries) >> kAddressBits, kWordBytes);
-  return speller;
+// A string's last word gives a byte or more, unless the string is empty. The first may give none.
+size_t Speller::most_words(size_t count, size_t bytes) const {
+  const size_t spare_bytes = count * (has_empty_string_ ? kWordBytes : kWordBytes - 1);
+  return std::min(count * most_words_, (bytes + spare_bytes) / kWordBytes + most_words_);
 }
 
-Speller::Spelt Speller::from_tables(ct::Words indices, size_t word_capacity, Reader read) const {
-  Spelt spelt{std::move(indices), 0};
-  ct::Words& slots = spelt.words;
-  read(entries_, slots.data(), slots.size(), slots.data());
-  slots.clear_overrun();
-  ct::compact(slots);
-  ct::Words counts(slots.size());
-  ct::run(CountWords{slots.data(), slots.size(), counts.data()});
-  ct::spread(slots, std::move(counts), word_capacity);
-  ct::Words spare_bits(slots.size());
-  ct::run(ListAddresses{slots.data(), slots.size(), spare_bits.data(), &spelt.first_count});
-  read(words_, slots.data(), slots.size(), slots.data());
-  ct::run(PadWords{slots.data(), slots.size(), spare_bits.data()});
+ct::Words Speller::entries_of(const ct::Words& indices, Access access) const {
+  ct::Words entries(indices.size());
+  reader_for(indices.size(), access)(entries_, indices.data(), indices.size(), entries.data());
+  entries.clear_overrun();
+  return entries;
+}
+
+void Speller::describe(const ct::Words& entries, ct::Word* sizes, ct::Word* places) const {
+  ct::run(DescribeEntries{entries.data(), entries.size(), layout_, sizes, places});
+}
+
+Speller::Spelt Speller::from_entries(ct::Words entries, size_t capacity, Access access) const {
+  const Reader read = reader_for(entries.size(), access);
+  ct::compact(entries);
+  ct::Words counts(entries.size());
+  ct::run(CountWords{entries.data(), entries.size(), layout_, counts.data()});
+  ct::Words slots = std::move(entries);
+  ct::spread(slots, std::move(counts), capacity);
+
+  Spelt spelt{ct::Words(capacity), 0};
+  ct::run(ListAddresses{slots.data(), capacity, layout_, spelt.words.data(), &spelt.first_count});
+  read(words_, slots.data(), capacity, slots.data());
+  ct::run(JoinHeads{slots.data(), capacity, spelt.words.data()});
   return spelt;
 }
 
-text::Cells Speller::spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
-                           Access access) const {
-  const Reader read = indices.size() == 1 ? access.read_nearby : access.read;
-  const Spelt spelt = access.blocks != nullptr
-                          ? from_blocks(indices, word_capacity, *access.blocks)
-                          : from_tables(std::move(indices), word_capacity, read);
-  text::Cells cells(kWordBytes * word_capacity);
-  ct::run(UnpackWords{spelt.words.data(), cells.size(), &spelt.first_count, follows_a_token,
-                      cells.data()});
-  cells.clear_overrun();
-  return cells;
+text::Cells Speller::Spelt::cells(const ct::Mask* follows_a_token) const {
+  text::Cells bytes(kWordBytes * words.size());
+  ct::run(UnpackWords{words.data(), bytes.size(), &first_count, follows_a_token, bytes.data()});
+  bytes.clear_overrun();
+  return bytes;
 }
 
 }  // namespace otro::decode

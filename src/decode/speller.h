@@ -16,61 +16,89 @@ using Reader = void (*)(const ct::Table&, const ct::Word*, size_t, ct::Word*);
 struct Access {
   Reader read = ct::gather;
   Reader read_nearby = ct::gather_nearby;
-  oram::Memory* blocks =
-      nullptr;  // If set, it holds Speller::blocks() and serves in place of `read`.
+  // If set, it holds Speller::blocks() and serves in place of the words.
+  oram::Memory* blocks = nullptr;
+};
+
+// From the lowest bit, a string's entry has its head, its size less one, and the address of the
+// rest. The head is a first byte in ASCII, or else zero. An entry of zero is no string.
+struct EntryLayout {
+  static constexpr uint32_t kHeadBits = 7;
+
+  OTRO_INLINE uint32_t head_mask() const { return (1U << size_shift) - 1; }
+  OTRO_INLINE uint32_t size_mask() const { return (1U << (address_shift - size_shift)) - 1; }
+
+  uint32_t size_shift = 0;  // Zero where the other two leave no room for heads.
+  uint32_t address_shift = 0;
 };
 
 // A list of strings, kept in words of four bytes, from which secret indices spell out a text.
-// A string that starts another has no words of its own.
+// A string has no words of its own if, after their heads, it starts another of its group.
 class Speller {
  public:
   static constexpr size_t kWordBytes = 4;
   static constexpr uint32_t kPaddingWord = 0xFEFEFEFE;
-  static constexpr unsigned kAddressBits = 22;
-  static constexpr uint32_t kAddressMask = (1 << kAddressBits) - 1;
-  static constexpr size_t kMostBytes = UINT32_MAX >> kAddressBits;
+  static constexpr size_t kMostBytes = 1023;
+  static constexpr size_t kMostWords = (1 << 22) - 1;
+  // The words are cut into places of this many, and each place belongs to one group.
+  static constexpr size_t kPlaceWords = 2;
 
-  class Builder {
-   public:
-    void add(std::string_view bytes, bool is_fallback);
-    // Unlike an empty string, this does not count as the first token.
-    void add_nothing() { strings_.emplace_back(); }
-    Speller finish() const;
+  class Builder;
 
-   private:
-    std::vector<std::string> strings_;
-  };
-
-  size_t most_words() const { return most_words_; }
-
-  // The strings' first `word_capacity` words, as byte cells and holes. Fallback bytes have kMarked.
-  text::Cells spell(ct::Words indices, size_t word_capacity, const ct::Mask* follows_a_token,
-                    Access access) const;
-
-  // Every string padded to the longest.
-  oram::BlockShape block_shape() const { return {entries_.entries, 1 + size_t{most_words_}}; }
-  oram::Blocks blocks() const;
-
-  void fields(auto& archive) { archive(entries_, words_, most_words_); }
-  bool is_sound() const { return most_words_ <= divide_up(kMostBytes, kWordBytes); }
-
- private:
-  // The words of the strings, one after the other, and how many are the first string's.
+  // The words of some strings, one after the other, and how many are the first string's.
   struct Spelt {
+    // As byte cells and holes. Fallback bytes have kMarked.
+    text::Cells cells(const ct::Mask* follows_a_token) const;
+
     ct::Words words;
     ct::Word first_count;
   };
-  Spelt from_tables(ct::Words indices, size_t word_capacity, Reader read) const;
-  Spelt from_blocks(const ct::Words& indices, size_t word_capacity, oram::Memory& memory) const;
 
-  ct::Table entries_;  // The address of the first word, and above it the number of bytes.
+  size_t most_words() const { return most_words_; }
+  // For `count` strings that give at most `bytes` of text.
+  size_t most_words(size_t count, size_t bytes) const;
+
+  size_t size() const { return entries_.entries; }
+  ct::Words entries_of(const ct::Words& indices, Access access) const;
+  void describe(const ct::Words& entries, ct::Word* sizes, ct::Word* places) const;
+
+  // Each gives the first `capacity` words.
+  Spelt from_entries(ct::Words entries, size_t capacity, Access access) const;
+  Spelt from_blocks(const ct::Words& indices, size_t capacity, oram::Memory& memory) const;
+
+  // Every string padded to the longest.
+  oram::BlockShape block_shape() const { return {size(), 1 + size_t{most_words_}}; }
+  oram::Blocks blocks() const;
+
+  void fields(auto& archive) {
+    archive(entries_, words_, layout_.size_shift, layout_.address_shift, most_words_,
+            has_empty_string_);
+  }
+  bool is_sound() const;
+
+ private:
+  std::string string_at(size_t index) const;
+
+  ct::Table entries_;
   ct::Table words_;
+  EntryLayout layout_;
   uint32_t most_words_ = 0;
+  bool has_empty_string_ = false;
+};
+
+struct DescribeEntries {
+  const ct::Word* entries;
+  size_t size;
+  EntryLayout layout;
+  ct::Word* sizes;
+  ct::Word* places;
+  OTRO_DECLARE_KERNEL;
 };
 
 struct CountWords {
   const ct::Word* entries;
   size_t size;
+  EntryLayout layout;
   ct::Word* counts;
   OTRO_DECLARE_KERNEL;
 };
@@ -79,15 +107,17 @@ struct CountWords {
 struct ListAddresses {
   ct::Word* slots;
   size_t size;
-  ct::Word* spare_bits;  // Those of each word that lie past the end of its string.
+  EntryLayout layout;
+  ct::Word* shapes;  // For JoinHeads.
   ct::Word* first_token_words;
   OTRO_DECLARE_KERNEL;
 };
 
-struct PadWords {
-  ct::Word* words;
+// Puts each head in front of its string's words, and padding after them.
+struct JoinHeads {
+  const ct::Word* stored;
   size_t size;
-  const ct::Word* spare_bits;
+  ct::Word* shapes;  // Becomes the words.
   OTRO_DECLARE_KERNEL;
 };
 

@@ -1,29 +1,45 @@
 // The detokenizer ORAM's blocks. The first word is 0 for nothing, or else one more than the number
 // of words in the string. Those follow, changed so that padding is a hole.
 
+#include <array>
+#include <bit>
+
 #include "ct/compact.h"
 #include "decode/rules.h"
 #include "decode/speller.h"
 
 namespace otro::decode {
 
+std::string Speller::string_at(size_t index) const {
+  const uint32_t entry = entries_.at(index);
+  if (entry == 0) return {};
+  const size_t size = (entry >> layout_.size_shift & layout_.size_mask()) + 1;
+  std::string string;
+  if (const uint32_t head = entry & layout_.head_mask()) string += static_cast<char>(head);
+  for (size_t at = entry >> layout_.address_shift; string.size() < size; ++at) {
+    string.append_range(std::bit_cast<std::array<char, kWordBytes>>(words_.at(at)));
+  }
+  string.resize(std::min(size, most_words_ * kWordBytes));
+  return string;
+}
+
 oram::Blocks Speller::blocks() const {
   oram::Blocks blocks(block_shape());
   for (size_t i = 0; i < blocks.count; ++i) {
-    const uint32_t entry = entries_.at(i);
-    const size_t bytes = std::min<size_t>(entry >> kAddressBits, most_words_ * kWordBytes);
-    const bool is_empty = static_cast<char>(words_.at(entry & kAddressMask)) == kPadding;
-    blocks.words[i] = entry == 0 ? 0 : 1 + (is_empty ? 0 : divide_up(bytes, kWordBytes));
-    for (size_t word = 0; word * kWordBytes < bytes; ++word) {
-      const size_t spare_bytes = kWordBytes - std::min(bytes - word * kWordBytes, kWordBytes);
-      blocks.words[(word + 1) * blocks.count + i] =
-          (words_.at((entry & kAddressMask) + word) ^ kPaddingWord) & UINT32_MAX >> 8 * spare_bytes;
+    const std::string string = string_at(i);
+    if (string.empty()) continue;
+    const size_t count = string[0] == kPadding ? 0 : divide_up(string.size(), kWordBytes);
+    blocks.words[i] = 1 + count;
+    for (size_t word = 0; word < count; ++word) {
+      uint32_t padded = kPaddingWord;
+      string.copy(reinterpret_cast<char*>(&padded), kWordBytes, word * kWordBytes);
+      blocks.words[(word + 1) * blocks.count + i] = padded ^ kPaddingWord;
     }
   }
   return blocks;
 }
 
-Speller::Spelt Speller::from_blocks(const ct::Words& indices, size_t word_capacity,
+Speller::Spelt Speller::from_blocks(const ct::Words& indices, size_t capacity,
                                     oram::Memory& memory) const {
   constexpr size_t kBatch = 1024;
   const size_t stride = std::min(indices.size(), kBatch);
@@ -42,8 +58,8 @@ Speller::Spelt Speller::from_blocks(const ct::Words& indices, size_t word_capaci
     }
   }
   ct::compact(words);
-  words.resize(word_capacity);
-  for (size_t i = 0; i < word_capacity; ++i) words[i] = words[i] ^ kPaddingWord;
+  words.resize(capacity);
+  for (size_t i = 0; i < capacity; ++i) words[i] = words[i] ^ kPaddingWord;
   return {std::move(words), count_down(first_header)};
 }
 
