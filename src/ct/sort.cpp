@@ -60,7 +60,7 @@ void sort(Word* keys, WordPlanes values, size_t size) {
   // The network is that of the next power of two. The spare keys stand for all the missing ones.
   Word spare_keys[kSortUnit];
   copy(keys + size, kSortUnit, spare_keys);
-  std::fill_n(keys + size, kSortUnit, kSortKeyLimit);
+  std::fill_n(keys + size, kSortUnit, values.count == 0 ? UINT32_MAX : kSortKeyLimit);
   Sorter(keys, values, size).sort(0, std::bit_ceil(size));
   copy(spare_keys, kSortUnit, keys + size);
 }

@@ -112,6 +112,10 @@ template <class Steps>
 OTRO_INLINE void within_vectors(const SortSteps& job, Steps steps) {
   const V32 lanes = positions_from(0);
   for (size_t i = job.begin; i < job.end; i += kLanes32) {
+    if (job.values.count == 0) {
+      store(steps(load(job.keys + i)), job.keys + i);
+      continue;
+    }
     const V32 keys = steps(hn::ShiftLeft<4>(load(job.keys + i)) | lanes);
     store(hn::ShiftRight<4>(keys), job.keys + i);
 #pragma GCC unroll 3
@@ -145,6 +149,7 @@ OTRO_INLINE void run_steps(SortSteps job, size_t planes) {
 
 // A fixed count of planes saves a quarter. The merge table has three.
 OTRO_KERNEL(SortSteps) {
+  if (values.count == 0) return run_steps(*this, 0);
   if (values.count == 1) return run_steps(*this, 1);
   values.count == 3 ? run_steps(*this, 3) : run_steps(*this, values.count);
 }

@@ -55,14 +55,28 @@ Words gather_sorted(const Table& table, const Words& indices, const Walk& walk) 
   return values;
 }
 
+// Returns where each index was. Keys alone sort twice as fast, so the two share a word if they can.
+Words sort_with_positions(Words& indices, uint32_t last_index) {
+  const size_t size = indices.size();
+  const int position_bits = std::bit_width(size - 1);
+  Words positions(size);
+  if (position_bits <= std::countl_zero(last_index)) {
+    run(JoinPositions{indices.data(), size, position_bits});
+    sort_keys(indices.data(), size);
+    run(SplitPositions{indices.data(), size, position_bits, positions.data()});
+  } else {
+    run(ListPositions{size, positions.data()});
+    sort(indices.data(), {positions.data(), 0, 1}, size);
+  }
+  return positions;
+}
+
 void gather_share(const Table& table, const Word* indices, size_t count, Word* values) {
   const Walk walk(table, count);
   const size_t size = walk.groups * walk.group_size;
   Words sorted(size);
-  Words positions(size);
   run(LimitIndices{indices, count, table.entries - 1, sorted.data()});
-  run(ListPositions{size, positions.data()});
-  sort(sorted.data(), {positions.data(), 0, 1}, size);
+  Words positions = sort_with_positions(sorted, table.entries - 1);
   Words found = gather_sorted(table, sorted, walk);
   sort(positions.data(), {found.data(), 0, 1}, size);
   copy(found.data(), count, values);

@@ -15,6 +15,22 @@ struct ListPositions {
   OTRO_DECLARE_KERNEL;
 };
 
+// Makes each index one word with its position, which takes the low bits.
+struct JoinPositions {
+  Word* indices;
+  size_t size;
+  int position_bits;
+  OTRO_DECLARE_KERNEL;
+};
+
+struct SplitPositions {
+  Word* indices;
+  size_t size;
+  int position_bits;
+  Word* positions;
+  OTRO_DECLARE_KERNEL;
+};
+
 // For sorted indices. Each step goes on to the next group or the next block, so the two numbers add
 // up to its own.
 struct PlanSteps {

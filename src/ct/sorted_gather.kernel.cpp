@@ -8,6 +8,20 @@ OTRO_KERNEL(ListPositions) {
   for (size_t i = 0; i < size; i += kLanes32) store(positions_from(i), positions + i);
 }
 
+OTRO_KERNEL(JoinPositions) {
+  for (size_t i = 0; i < size; i += kLanes32) {
+    store(hn::ShiftLeftSame(load(indices + i), position_bits) | positions_from(i), indices + i);
+  }
+}
+
+OTRO_KERNEL(SplitPositions) {
+  for (size_t i = 0; i < size; i += kLanes32) {
+    const V32 joined = load(indices + i);
+    store(joined & splat32((1U << position_bits) - 1), positions + i);
+    store(hn::ShiftRightSame(joined, position_bits), indices + i);
+  }
+}
+
 OTRO_KERNEL(Offsets) {
   const V32 start = splat32(*block << block_bits);
   for (size_t i = 0; i < count; i += kLanes32) store(load(indices + i) - start, offsets + i);

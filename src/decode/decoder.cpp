@@ -32,7 +32,8 @@ struct Decoder::Choice {
 
 ct::Words Decoder::bounded(const ct::Word* ids, size_t count) const {
   ct::Words result(count);
-  ct::run(BoundIds{ids, count, padding_id(), result.data()});
+  ct::copy(ids, count, result.data());
+  ct::run(BoundIds{result.data(), count, padding_id()});
   return result;
 }
 

@@ -8,8 +8,10 @@ using namespace ct;
 using namespace text;
 
 OTRO_KERNEL(BoundIds) {
-  for (size_t i = 0; i < size; ++i) {
-    bounded[i] = select(equal(ids[i], UINT32_MAX), padding_id, min(ids[i], padding_id - 1));
+  for (size_t i = 0; i < size; i += kLanes32) {
+    const V32 id = load(ids + i);
+    const V32 padding = splat32(padding_id);
+    store(select(id == splat32(UINT32_MAX), padding, hn::Min(id, padding - splat32(1))), ids + i);
   }
 }
 

@@ -14,10 +14,9 @@ constexpr uint32_t kIsUnknown = text::kFault;
 constexpr uint32_t kIsToken = text::kToken;
 
 struct BoundIds {
-  const ct::Word* ids;
+  ct::Word* ids;
   size_t size;
   uint32_t padding_id;  // The one before it stands for unknown ids.
-  ct::Word* bounded;
   OTRO_DECLARE_KERNEL;
 };
 

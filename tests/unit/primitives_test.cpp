@@ -61,8 +61,13 @@ TEST_P(Primitives, GatherIndexesTablesOfEveryWidth) {
 }
 
 TEST_P(Primitives, GatherBySortingTakesSpreadAndBunchedIndices) {
-  for (const auto& [entries, bits] :
-       {std::pair{1, 16}, {4096, 8}, {4097, 16}, {9000, 24}, {30000, 8}, {30000, 32}}) {
+  for (const auto& [entries, bits] : {std::pair{1, 16},
+                                      {4096, 8},
+                                      {4097, 16},
+                                      {9000, 24},
+                                      {30000, 8},
+                                      {30000, 32},
+                                      {140000, 8}}) {
     const Numbers values = numbers(entries, size_t{1} << bits);
     const Numbers favourites = numbers(3, entries);
     for (const size_t one_in : {1, 2, 300}) {

@@ -1,0 +1,66 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <ranges>
+
+#include "decode/speller_builder.h"
+
+namespace otro::decode {
+namespace {
+
+// The longest string's size decides whether the entries have room for heads.
+class Spellers : public testing::TestWithParam<size_t> {
+ protected:
+  Spellers() {
+    std::mt19937 random(7);
+    Speller::Builder builder;
+    for (uint32_t i = 0; i < 30000; ++i) {
+      std::string& string = strings_.emplace_back(i == 0 ? GetParam() : 1 + random() % 14, ' ');
+      for (char& byte : string) byte = "\0 ab\x7F\x80\xE4"[random() % 7];
+      builder.add(string, false, group_of(i));
+    }
+    speller_ = builder.finish();
+    group_of_place_ = builder.take_group_of_place();
+    ct::Words indices(strings_.size());
+    std::ranges::copy(std::views::iota(0U, 30000U), indices.data());
+    entries_ = speller_.entries_of(indices, {});
+  }
+
+  static uint32_t group_of(uint32_t index) { return index % 8 == 0 ? index % 500 : 1; }
+
+  static std::string text_of(const Speller::Spelt& spelt) {
+    const ct::Mask follows_a_token;
+    const text::Cells cells = spelt.cells(&follows_a_token);
+    std::string text;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i].raw != 0) text += static_cast<char>(cells[i].raw);
+    }
+    return text;
+  }
+
+  std::vector<std::string> strings_;
+  Speller speller_;
+  std::vector<uint32_t> group_of_place_;
+  ct::Words entries_{0};
+};
+
+INSTANTIATE_TEST_SUITE_P(Longest, Spellers, testing::Values(16, 17, Speller::kMostBytes));
+
+TEST_P(Spellers, SpellEveryString) {
+  const std::string text(std::from_range, std::views::join(strings_));
+  const size_t words = speller_.most_words(strings_.size(), text.size());
+  EXPECT_EQ(text_of(speller_.from_entries(std::move(entries_), words, {})), text);
+}
+
+TEST_P(Spellers, GiveEachStringsSizeAndGroup) {
+  ct::Words sizes(strings_.size());
+  ct::Words places(strings_.size());
+  speller_.describe(entries_, sizes.data(), places.data());
+  for (uint32_t i = 0; i < strings_.size(); ++i) {
+    ASSERT_EQ(sizes[i].raw, strings_[i].size());
+    ASSERT_EQ(group_of_place_.at(places[i].raw), group_of(i));
+  }
+}
+
+}  // namespace
+}  // namespace otro::decode
