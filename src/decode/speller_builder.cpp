@@ -9,12 +9,25 @@
 namespace otro::decode {
 namespace {
 
-// The first eight bytes, which settle most comparisons without a visit to the string.
-uint64_t sort_key(std::string_view string) {
-  uint64_t key = 0;
-  string.copy(reinterpret_cast<char*>(&key), sizeof key);
-  return std::byteswap(key);
-}
+// What follows a string's head.
+struct Rest {
+  Rest(std::string_view text, uint32_t group_number, uint32_t string_index)
+      : bytes(text), group(group_number), index(string_index) {
+    text.copy(reinterpret_cast<char*>(&key), sizeof key);
+    key = std::byteswap(key);
+  }
+
+  // Each comes after those of its group that it starts.
+  bool operator<(const Rest& other) const {
+    if (group != other.group) return group < other.group;
+    return key != other.key ? key > other.key : bytes > other.bytes;
+  }
+
+  std::string_view bytes;
+  uint64_t key = 0;  // The first eight bytes, which settle most comparisons.
+  uint32_t group;
+  uint32_t index;
+};
 
 uint32_t head_of(std::string_view string, EntryLayout layout) {
   const uint32_t first = static_cast<uint8_t>(string[0]);
@@ -34,19 +47,20 @@ size_t Speller::Builder::add(std::string_view bytes, bool is_fallback, uint32_t 
 }
 
 std::vector<uint32_t> Speller::Builder::lay_out_words(EntryLayout layout) {
-  std::vector<std::tuple<uint32_t, uint64_t, std::string_view, String*>> sorted;
-  for (String& string : strings_) {
-    if (string.bytes.empty()) continue;
-    const auto rest = std::string_view(string.bytes).substr(head_of(string.bytes, layout) != 0);
-    sorted.emplace_back(string.group, sort_key(rest), rest, &string);
+  std::vector<Rest> sorted;
+  sorted.reserve(strings_.size());
+  for (const auto& [index, string] : std::views::enumerate(strings_)) {
+    const std::string_view bytes = string.bytes;
+    if (bytes.empty()) continue;
+    sorted.emplace_back(bytes.substr(head_of(bytes, layout) != 0), string.group, index);
   }
-  std::ranges::sort(sorted, std::greater());  // So each follows those that it starts.
+  std::sort(sorted.begin(), sorted.end());
 
   std::vector<uint32_t> words(kPlaceWords);
   group_of_place_ = {0};
   std::optional<std::string_view> stored;
   size_t address = 0;
-  for (const auto& [group, key, rest, string] : sorted) {
+  for (const auto& [rest, key, group, index] : sorted) {
     if (group != group_of_place_.back()) {
       words.resize(round_up(words.size(), kPlaceWords));
       stored.reset();
@@ -58,7 +72,7 @@ std::vector<uint32_t> Speller::Builder::lay_out_words(EntryLayout layout) {
       std::ranges::copy(rest, reinterpret_cast<char*>(&words[address]));
       group_of_place_.resize(divide_up(words.size(), kPlaceWords), group);
     }
-    string->address = address;
+    strings_[index].address = address;
   }
   return words;
 }

@@ -38,7 +38,6 @@ HashedKeys from_placement(Placement placement, Lane multiplier) {
 
 std::optional<HashedKeys> find_perfect_hash(std::span<const StringHash<Lane>> keys,
                                             Lane multiplier) {
-  if (has_twins(keys)) return std::nullopt;
   const size_t count = keys.size();
   const bool is_small = count <= kSingleBucketKeys;
   const size_t buckets = is_small ? 1 : count / kKeysPerBucket;
@@ -52,6 +51,7 @@ std::optional<HashedKeys> find_perfect_hash(std::span<const StringHash<Lane>> ke
           return key.slot({pilot}, multiplier, lane(slots)).value;
         });
     if (placement) return from_placement(std::move(*placement), multiplier);
+    if (attempt == 0 && has_twins(keys)) break;  // More slots would not part them.
   }
   return std::nullopt;
 }

@@ -19,22 +19,24 @@ class Forest {
         tokens_(tokens),
         first_child_(tokens.size() + 1),
         last_(tokens.size()) {
-    for (uint32_t id = 0; id < tokens.size(); ++id) {
-      if (tokens[id].origin != Token::Origin::kMerge) continue;
-      children_.push_back({tokens[id].right, claim_on_suffix(tokens[id]), id});
-      ++first_child_[tokens[id].right + 1];
+    for (const Token& token : tokens) {
+      if (token.origin == Token::Origin::kMerge) ++first_child_[token.right];
     }
     std::partial_sum(first_child_.begin(), first_child_.end(), first_child_.begin());
-    std::ranges::sort(children_, {},
-                      [](Child child) { return std::tuple(child.parent, -child.claim, child.id); });
+    children_.resize(first_child_.back());
+    for (uint32_t id = 0; id < tokens.size(); ++id) {
+      if (tokens[id].origin != Token::Origin::kMerge) continue;
+      children_[--first_child_[tokens[id].right]] = {claim_on_suffix(tokens[id]), id};
+    }
+    for (uint32_t id = 0; id < tokens.size(); ++id) {
+      std::ranges::sort(children_of(id), [](Child a, Child b) {
+        return a.claim != b.claim ? a.claim > b.claim : a.id < b.id;
+      });
+    }
   }
 
-  void number_tree(uint32_t id) {
-    uint16_t& used = used_[static_cast<uint8_t>(tokens_[id].text.back())];
-    if (used == UINT16_MAX) fail("the vocabulary has too many tokens that end in one byte");
-    records[id].number = ++used;
-    for (const Child& child : children_of(id)) number_tree(child.id);
-    last_[id] = used;
+  void number_tree(uint32_t root) {
+    number_from(root, used_[static_cast<uint8_t>(tokens_[root].text.back())]);
   }
 
   // The span ends at the first rival that takes the prefix, as its own suffix, before this token
@@ -52,10 +54,16 @@ class Forest {
 
  private:
   struct Child {
-    uint32_t parent;
     int32_t claim;
     uint32_t id;
   };
+
+  void number_from(uint32_t id, uint16_t& used) {
+    if (used == UINT16_MAX) fail("the vocabulary has too many tokens that end in one byte");
+    records[id].number = ++used;
+    for (const Child& child : children_of(id)) number_from(child.id, used);
+    last_[id] = used;
+  }
 
   // The rank at which a token takes one half, seen from the moment that half is complete. It may
   // have to wait for the other half; on equal ranks the left one is ready first.
@@ -69,7 +77,7 @@ class Forest {
   }
 
   // The latest claim first.
-  std::span<const Child> children_of(uint32_t id) const {
+  std::span<Child> children_of(uint32_t id) {
     return std::span(children_).subspan(first_child_[id], first_child_[id + 1] - first_child_[id]);
   }
 
