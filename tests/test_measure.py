@@ -31,7 +31,7 @@ def test_leakage_on_real_prompts(otro, compiled, data):
     [
         (b"", b"no prompts"),
         (b'{"text": "a"}\n{"text": "private', b"line 2: not one JSON object"),
-        (b'{"prompt": "private"}', b'line 1: "the record" has no "text"'),
+        (b'{"prompt": "private"}', b'line 1: the record has no "text"'),
         (b'{"text": ["private"]}', b"wrong type"),
         ('{"text": "private"}'.encode("utf-16"), b"UTF-8"),
     ],

@@ -12,7 +12,7 @@
 
 namespace otro::model {
 
-// A JSON value that knows its key, so that its errors can name it.
+// A JSON value that knows its key, so that its errors can name it. A line's record has none.
 class Json {
  public:
   Json(simdjson::dom::element element, std::string_view key) : element_(element), key_(key) {}
@@ -20,7 +20,7 @@ class Json {
   template <class T>
   T as() const {
     T value{};
-    if (element_.get(value) != simdjson::SUCCESS) fail(in_quotes(key_), " has the wrong type");
+    if (element_.get(value) != simdjson::SUCCESS) fail(name(), " has the wrong type");
     return value;
   }
 
@@ -34,7 +34,7 @@ class Json {
 
   Json operator[](std::string_view key) const {
     const auto member = find(key);
-    if (!member) fail(in_quotes(key_), " has no ", in_quotes(key));
+    if (!member) fail(name(), " has no ", in_quotes(key));
     return *member;
   }
 
@@ -53,6 +53,8 @@ class Json {
   }
 
  private:
+  std::string name() const { return key_.empty() ? "the record" : in_quotes(key_); }
+
   simdjson::dom::element element_;
   std::string_view key_;
 };
@@ -63,7 +65,7 @@ inline std::optional<Json> parse_record(simdjson::dom::parser& parser, std::stri
   if (line.find_first_not_of(" \t\r") == std::string_view::npos) return std::nullopt;
   simdjson::dom::element record;
   const auto error = parser.parse(line.data(), line.size()).get(record);
-  if (error == simdjson::SUCCESS) return Json(record, "the record");
+  if (error == simdjson::SUCCESS) return Json(record, {});
   if (!simdjson::validate_utf8(line)) fail("the file must be saved as UTF-8");
   if (error == simdjson::NUMBER_ERROR) fail("a number is malformed, or has over 64 bits");
   if (error == simdjson::STRING_ERROR) fail("a string has a bad escape, or half a surrogate pair");

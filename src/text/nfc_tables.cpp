@@ -1,6 +1,7 @@
 #include <map>
 #include <ranges>
 
+#include "base/fail.h"
 #include "text/nfc_kernels.h"
 
 namespace otro::text {
@@ -73,6 +74,7 @@ Nfc Nfc::build() {
       growing_at(composites, number_in(firsts, last_first, first) |
                                  number_in(seconds, last_second, second) << kFirstBits) = composite;
     }
+    if (last_first >> kFirstBits != 0) fail("the NFC tables need more than kFirstBits");
     nfc.rounds_[round] = {lookup::SparseMap(std::move(firsts)),
                           lookup::SparseMap(std::move(composites))};
   }
