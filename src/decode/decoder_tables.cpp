@@ -13,6 +13,12 @@ struct Outline {
   size_t ill_formed_bytes = 0;
 };
 
+// The first of the bytes that UTF-8's rules treat like this one, which is not ASCII.
+char first_of_its_kind(char byte) {
+  constexpr std::string_view kFirsts = "\x80\x90\xA0\xC0\xC2\xE0\xE1\xED\xEE\xF0\xF1\xF4\xF5";
+  return std::ranges::upper_bound(kFirsts, byte)[-1];
+}
+
 Outline outline_of(const TokenBytes& token, std::optional<uint8_t> stripped_byte) {
   Outline outline{"", kIsToken | (token.special ? kIsSpecial : 0)};
   bool in_run = false;
@@ -20,7 +26,7 @@ Outline outline_of(const TokenBytes& token, std::optional<uint8_t> stripped_byte
     const bool is_space = rest[0] == kSpaceUnlessFirst;
     const size_t size = is_space ? 1 : first_character_size(rest);
     if (size == 0) {
-      outline.bytes += rest[0];
+      outline.bytes += first_of_its_kind(rest[0]);
       ++outline.ill_formed_bytes;
     } else if (!in_run) {
       const char stand_in = stripped_byte == 'x' ? 'y' : 'x';
