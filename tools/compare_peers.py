@@ -143,14 +143,18 @@ def rows_for(path: Path) -> Iterator[Row]:
         return lambda texts: len(ours.encode_batch(texts, threads=threads))
 
     os.sched_setaffinity(0, ALL_CORES)
-    batches = [[texts * 8] for texts in rounds_of("english", 1024)]
+    batches = [[texts * 8] for texts in rounds_of("english", 1024) * 5]
     pair: Calls = {"two": on_threads(2), "one": on_threads(1)}
     yield "64 × 1 KiB on two threads, beside one", race(pair, batches, 65536e-9)
-    batches = [[texts] for texts in rounds_of("english", 1 << 20) * 3]
-    yield "1 MiB on two threads, beside one", race(pair, batches, 2**20 * 1e-9)
-    # These threads share nothing, so this shows how much of a second core the machine gives.
-    batches = [[texts * 2] for texts in rounds_of("english", 1 << 19) * 3]
-    yield "2 × 512 KiB on two threads, beside one", race(pair, batches, 2**20 * 1e-9)
+
+    def in_halves(texts: list[str]) -> int:
+        """These threads share nothing, so they show how much of a second core the machine gives."""
+        middle = len(texts[0]) // 2
+        return len(ours.encode_batch([texts[0][:middle], texts[0][middle:]], threads=2)) // 2
+
+    batches = [[texts] for texts in rounds_of("english", 1 << 20) * 5]
+    label = "1 MiB on two threads, beside one, and beside two on its halves"
+    yield label, race(pair | {"halves": in_halves}, batches, 2**20 * 1e-9)
 
 
 def main() -> None:
