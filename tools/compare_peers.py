@@ -132,7 +132,8 @@ def rows_for(path: Path) -> Iterator[Row]:
         "otro": lambda ids: ours.decode(ids, skip_special_tokens=False),
         "tokenizers": lambda ids: oracle.decode(ids, skip_special_tokens=False),
     }
-    yield "Decode 8,000 ids, ns an id", race(decoders, lists_of(8000), 8000e-9)
+    for count in (100, 8000):
+        yield f"Decode {count:,} ids, ns an id", race(decoders, lists_of(count), count * 1e-9)
     streams: Calls = {
         "otro": streamed(otro.DecodeStream, ours),
         "tokenizers": streamed(tokenizers.decoders.DecodeStream, oracle),
