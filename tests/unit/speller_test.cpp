@@ -8,6 +8,16 @@
 namespace otro::decode {
 namespace {
 
+std::string text_of(const Speller::Spelt& spelt) {
+  const ct::Mask follows_a_token;
+  const text::Cells cells = spelt.cells(&follows_a_token);
+  std::string text;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i].raw != 0) text += static_cast<char>(cells[i].raw);
+  }
+  return text;
+}
+
 // The longest string's size decides whether the entries have room for heads.
 class Spellers : public testing::TestWithParam<size_t> {
  protected:
@@ -27,16 +37,6 @@ class Spellers : public testing::TestWithParam<size_t> {
   }
 
   static uint32_t group_of(uint32_t index) { return index % 8 == 0 ? index % 500 : 1; }
-
-  static std::string text_of(const Speller::Spelt& spelt) {
-    const ct::Mask follows_a_token;
-    const text::Cells cells = spelt.cells(&follows_a_token);
-    std::string text;
-    for (size_t i = 0; i < cells.size(); ++i) {
-      if (cells[i].raw != 0) text += static_cast<char>(cells[i].raw);
-    }
-    return text;
-  }
 
   std::vector<std::string> strings_;
   Speller speller_;
@@ -59,6 +59,33 @@ TEST_P(Spellers, GiveEachStringsSizeAndGroup) {
   for (uint32_t i = 0; i < strings_.size(); ++i) {
     ASSERT_EQ(sizes[i].raw, strings_[i].size());
     ASSERT_EQ(group_of_place_.at(places[i].raw), group_of(i));
+  }
+}
+
+TEST_P(Spellers, PutEveryStringInItsBlock) {
+  const oram::Blocks blocks = speller_.blocks();
+  for (size_t i = 0; i < strings_.size(); i += 7) {
+    Speller::Spelt spelt{ct::Words(blocks.words[i].raw - 1), 0};
+    for (size_t word = 0; word < spelt.words.size(); ++word) {
+      spelt.words[word] = blocks.words[(word + 1) * blocks.count + i] ^ Speller::kPaddingWord;
+    }
+    ASSERT_EQ(text_of(spelt), strings_[i]);
+  }
+}
+
+TEST(Speller, LeavesRoomForTheStringsThatWasteMost) {
+  for (const std::string_view wasteful : {"", "a", "abcde"}) {
+    Speller::Builder builder;
+    builder.add(wasteful, false);
+    builder.add("the last", false);
+    const Speller speller = builder.finish();
+    ct::Words indices(101);
+    indices[100] = 1;
+    const auto text =
+        std::string(std::from_range, std::views::repeat(wasteful, 100) | std::views::join) +
+        "the last";
+    const size_t words = speller.most_words(indices.size(), text.size());
+    EXPECT_EQ(text_of(speller.from_entries(speller.entries_of(indices, {}), words, {})), text);
   }
 }
 
