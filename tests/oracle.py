@@ -28,6 +28,7 @@ class Cases:
     def encode(self, texts, flags=0):
         self.oracle.encode_special_tokens = bool(flags & SPLIT_SPECIAL)
         encodings = self.oracle.encode_batch_fast(texts, add_special_tokens=not flags & NO_SPECIAL)
+        self.oracle.encode_special_tokens = False  # Tests share the oracle.
         id_lists = [encoding.ids for encoding in encodings]
         for text, ids in zip(texts, id_lists, strict=True):
             self.add(ENCODE, text, flags, ids)
