@@ -54,7 +54,7 @@ std::vector<uint32_t> Speller::Builder::lay_out_words(EntryLayout layout) {
     if (bytes.empty()) continue;
     sorted.emplace_back(bytes.substr(head_of(bytes, layout) != 0), string.group, index);
   }
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted, std::less());
 
   std::vector<uint32_t> words(kPlaceWords);
   group_of_place_ = {0};
