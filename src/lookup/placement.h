@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "base/buckets.h"
 
 namespace otro::lookup {
 
@@ -16,33 +17,6 @@ struct Placement {
   std::vector<uint16_t> pilots;
   std::vector<uint32_t> slot_of_key;
   size_t slots = 0;
-};
-
-// The numbers of the keys, bucket by bucket.
-class Buckets {
- public:
-  Buckets(const std::vector<uint32_t>& bucket_of_key, size_t buckets)
-      : starts_(buckets + 1), keys_(bucket_of_key.size()) {
-    for (const uint32_t bucket : bucket_of_key) ++starts_[bucket];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (uint32_t key = 0; key < keys_.size(); ++key) keys_[--starts_[bucket_of_key[key]]] = key;
-  }
-
-  std::span<const uint32_t> keys_of(size_t bucket) const {
-    return std::span(keys_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
-  }
-
-  std::vector<uint32_t> largest_first() const {
-    std::vector<uint32_t> order(starts_.size() - 1);
-    std::ranges::iota(order, 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [this](uint32_t i) { return keys_of(i).size(); });
-    return order;
-  }
-
- private:
-  std::vector<uint32_t> starts_;
-  std::vector<uint32_t> keys_;
 };
 
 // Nothing, if some bucket has no pilot that works.

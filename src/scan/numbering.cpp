@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
-#include <span>
 
+#include "base/buckets.h"
 #include "base/fail.h"
 
 namespace otro::scan {
@@ -12,27 +11,28 @@ namespace {
 
 using model::Token;
 
+// The tokens with no parent go to a spare bucket at the end.
+Buckets by_parent(const std::vector<Token>& tokens) {
+  std::vector<uint32_t> parents(tokens.size());
+  std::ranges::transform(tokens, parents.begin(), [&](const Token& token) {
+    return token.origin == Token::Origin::kMerge ? token.right : tokens.size();
+  });
+  return {parents, tokens.size() + 1};
+}
+
 class Forest {
  public:
   explicit Forest(const std::vector<Token>& tokens)
       : records(tokens.size()),
         tokens_(tokens),
-        first_child_(tokens.size() + 1),
+        children_(by_parent(tokens)),
+        claims_(tokens.size()),
         last_(tokens.size()) {
-    for (const Token& token : tokens) {
-      if (token.origin == Token::Origin::kMerge) ++first_child_[token.right];
-    }
-    std::partial_sum(first_child_.begin(), first_child_.end(), first_child_.begin());
-    children_.resize(first_child_.back());
-    for (uint32_t id = 0; id < tokens.size(); ++id) {
-      if (tokens[id].origin != Token::Origin::kMerge) continue;
-      children_[--first_child_[tokens[id].right]] = {claim_on_suffix(tokens[id]), id};
-    }
-    for (uint32_t id = 0; id < tokens.size(); ++id) {
-      std::ranges::sort(children_of(id), [](Child a, Child b) {
-        return a.claim != b.claim ? a.claim > b.claim : a.id < b.id;
-      });
-    }
+    std::ranges::transform(tokens, claims_.begin(),
+                           [this](const Token& token) { return claim_on_suffix(token); });
+    children_.sort_each([this](uint32_t a, uint32_t b) {
+      return claims_[a] != claims_[b] ? claims_[a] > claims_[b] : a < b;
+    });
   }
 
   void number_tree(uint32_t root) {
@@ -44,24 +44,20 @@ class Forest {
   void find_span(uint32_t id) {
     const uint32_t prefix = tokens_[id].left;
     const int32_t claim = claim_on_prefix(tokens_[id]);
-    const auto rivals = children_of(prefix);
-    const auto winner = std::ranges::lower_bound(rivals, claim, std::greater(), &Child::claim);
-    const int last = winner == rivals.end() ? last_[prefix] : records[winner->id].number - 1;
+    const auto rivals = children_.keys_of(prefix);
+    const auto winner = std::ranges::lower_bound(rivals, claim, std::greater(),
+                                                 [this](uint32_t rival) { return claims_[rival]; });
+    const int last = winner == rivals.end() ? last_[prefix] : records[*winner].number - 1;
     records[id].span = static_cast<uint16_t>(last - records[prefix].number);
   }
 
   std::vector<Record> records;
 
  private:
-  struct Child {
-    int32_t claim;
-    uint32_t id;
-  };
-
   void number_from(uint32_t id, uint16_t& used) {
     if (used == UINT16_MAX) fail("the vocabulary has too many tokens that end in one byte");
     records[id].number = ++used;
-    for (const Child& child : children_of(id)) number_from(child.id, used);
+    for (const uint32_t child : children_.keys_of(id)) number_from(child, used);
     last_[id] = used;
   }
 
@@ -76,15 +72,10 @@ class Forest {
     return std::max(token.last_rank, other >= tokens_[token.left].highest_rank ? other : -1);
   }
 
-  // The latest claim first.
-  std::span<Child> children_of(uint32_t id) {
-    return std::span(children_).subspan(first_child_[id], first_child_[id + 1] - first_child_[id]);
-  }
-
   const std::vector<Token>& tokens_;
-  std::vector<Child> children_;
-  std::vector<uint32_t> first_child_;
-  std::vector<uint16_t> last_;  // The highest number in each subtree.
+  Buckets children_;             // The latest claim first.
+  std::vector<int32_t> claims_;  // Each token's, on its suffix.
+  std::vector<uint16_t> last_;   // The highest number in each subtree.
   std::array<uint16_t, 256> used_{};
 };
 
