@@ -55,7 +55,7 @@ Words gather_sorted(const Table& table, const Words& indices, const Walk& walk) 
   return values;
 }
 
-// Returns where each index was. Keys alone sort twice as fast, so the two share a word if they can.
+// Returns where each index was. Keys alone sort much faster, so the two share a word if they can.
 Words sort_with_positions(Words& indices, uint32_t last_index) {
   const size_t size = indices.size();
   const int position_bits = std::bit_width(size - 1);

@@ -88,15 +88,15 @@ Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
 }
 
 void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Access access) const {
-  // Repair never shortens a text. Stripping takes one byte, and the first token may lose all of
-  // its.
+  // Repair never shortens a text, and stripping takes one byte.
   const size_t most_bytes = capacity + 1;
   const size_t words = texts_.most_words(selection.ids.size(), most_bytes);
   if (words * Speller::kWordBytes >= text::kMaxCells) fail("too many ids to decode at once");
-  const Speller::Spelt spelt =
-      access.blocks != nullptr ? texts_.from_blocks(selection.ids, words, *access.blocks)
-                               : texts_.from_entries(std::move(selection.entries), words, access);
-  text::Cells characters = to_characters(spelt.cells(&kNo), most_bytes);
+  text::Cells bytes =
+      (access.blocks != nullptr ? texts_.from_blocks(selection.ids, words, *access.blocks)
+                                : texts_.from_entries(std::move(selection.entries), words, access))
+          .cells(&kNo);
+  text::Cells characters = to_characters(std::move(bytes), most_bytes);
   write_text(characters, text, capacity);
 }
 

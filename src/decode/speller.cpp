@@ -17,7 +17,8 @@ bool Speller::is_sound() const {
          layout_.address_shift < 32 && layout_.size_mask() <= kMostBytes;
 }
 
-// A string's last word gives a byte or more, unless the string is empty. The first may give none.
+// A string's last word gives a byte or more, unless the string is empty. The first string may lose
+// all its bytes.
 size_t Speller::most_words(size_t count, size_t bytes) const {
   const size_t spare_bytes = count * (has_empty_string_ ? kWordBytes : kWordBytes - 1);
   return std::min(count * most_words_, (bytes + spare_bytes) / kWordBytes + most_words_);

@@ -46,6 +46,14 @@ class Spellers : public testing::TestWithParam<size_t> {
 
 INSTANTIATE_TEST_SUITE_P(Longest, Spellers, testing::Values(16, 17, Speller::kMostBytes));
 
+TEST_P(Spellers, KeepHeadsWhereThereIsRoom) {
+  size_t heads = 0;
+  for (size_t i = 0; i < strings_.size(); ++i) {
+    heads += strings_[i][0] == 'a' && entries_[i].raw % (1 << EntryLayout::kHeadBits) == 'a';
+  }
+  EXPECT_EQ(heads > 0, GetParam() < Speller::kMostBytes);
+}
+
 TEST_P(Spellers, SpellEveryString) {
   const std::string text(std::from_range, std::views::join(strings_));
   const size_t words = speller_.most_words(strings_.size(), text.size());
