@@ -1,12 +1,13 @@
-// A scan permutes all of a table for every vector of indices. With the indices sorted, each vector
-// needs only a block or two, which can be copied out under masks.
+// A scan permutes all of a table for every vector of indices. Sorted indices form groups, each of
+// which lies in a run of the table's blocks, and two runs share at most one block. So each group
+// gets a copy of its first block, and each block a copy of the one group that runs into it.
 #pragma once
 
 #include "ct/table.h"
 
 namespace otro::ct {
 
-// For thousands of indices into a large table. ct::gather chooses it where it pays.
+// For a table that has crossed blocks. ct::gather chooses it where it pays.
 void gather_by_sorting(const Table& table, const Word* indices, size_t count, Word* values);
 
 struct ListPositions {
@@ -31,35 +32,45 @@ struct SplitPositions {
   OTRO_DECLARE_KERNEL;
 };
 
-// For sorted indices. Each step goes on to the next group or the next block, so the two numbers add
-// up to its own.
-struct PlanSteps {
-  const Word* indices;
-  size_t group_size;
+// For sorted indices.
+struct Pairing {
   size_t groups;
+  size_t group_size;
+  size_t blocks;
   int block_bits;
-  size_t steps;
-  Word* group_of_step;
-  Word* block_of_step;
+};
+
+struct PairGroupsAndBlocks {
+  const Word* indices;
+  Pairing pairing;
+  Byte* first_blocks;  // By group.
+  Byte* last_blocks;
+  Byte* group_of_block;
   OTRO_DECLARE_KERNEL;
 };
 
-// Counts each index from the start of the block.
-struct Offsets {
+struct OffsetsInBlocks {
   const Word* indices;
   size_t count;
-  const Word* block;
   int block_bits;
   Word* offsets;
   OTRO_DECLARE_KERNEL;
 };
 
-// Clears the values of the indices that lie in other blocks.
-struct KeepInBlock {
+// Both arrays have a group for each block. An index outside the block takes its value from the
+// block before, so all of a group's values end up at its last block.
+struct CarryValues {
   const Word* indices;
-  size_t count;
-  int block_bits;
-  const Word* block;
+  Pairing pairing;
+  Word* values;
+  OTRO_DECLARE_KERNEL;
+};
+
+// Puts in the values of the indices that lie in their group's first block.
+struct AddFirstBlocks {
+  const Word* indices;
+  Pairing pairing;
+  const Word* from_first_blocks;
   Word* values;
   OTRO_DECLARE_KERNEL;
 };

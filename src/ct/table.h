@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "ct/buffer.h"
+#include "ct/crossed_rows.h"
 #include "ct/recorder.h"
 
 namespace otro::ct {
@@ -23,7 +24,7 @@ struct TableView {
 struct Table {
   Table() = default;
   Table(std::span<const uint64_t> values, size_t plane_count);
-  // With as few planes as the values need.
+  // With as few planes as the values need. A large one also gets crossed blocks.
   explicit Table(std::span<const uint32_t> values);
 
   // For one scan of it.
@@ -33,6 +34,11 @@ struct Table {
   }
   Region region(Place place) const { return {bytes.data(), bytes.size(), entries, place}; }
 
+  // For the sorted gather, which copies out blocks of 2^block_bits() entries.
+  int block_bits() const;
+  RowShape blocks() const;
+  const uint8_t* crossed_view(Place place = Place::here()) const;
+
   // For a public index, and up to four planes.
   uint32_t at(size_t index) const;
 
@@ -41,10 +47,11 @@ struct Table {
     return offset / (plane_count * kRowEntries) * kRowEntries + offset % kRowEntries;
   }
 
-  void fields(auto& archive) { archive(bytes, entries, planes); }
+  void fields(auto& archive) { archive(bytes, crossed, entries, planes); }
   bool is_sound() const;
 
   Array<uint8_t> bytes;
+  Array<uint8_t> crossed;  // The same bytes as crossed blocks, or none.
   uint32_t entries = 0;
   uint8_t planes = 1;
 };

@@ -31,7 +31,7 @@ class Lazy {
 // All that running a tokenizer needs. Everything in it is public.
 struct Compiled {
   // Raise this whenever the meaning or layout of anything in fields() changes.
-  static constexpr uint32_t kLayoutVersion = 9;
+  static constexpr uint32_t kLayoutVersion = 10;
 
   static std::shared_ptr<Compiled> from_json(Array<char> json);
 

@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "ct/compact.h"
+#include "ct/crossed_rows.h"
 #include "ct/hops.h"
 #include "ct/nearby_gather.h"
 #include "ct/sort.h"
@@ -60,21 +61,38 @@ TEST_P(Primitives, GatherIndexesTablesOfEveryWidth) {
   }
 }
 
+TEST_P(Primitives, ChooseRowsTakesAnyRowsInAnyOrder) {
+  const ct::RowShape shape{1 + GetParam() % 256, ct::kVectorBytes * (1 + below(3))};
+  const size_t row_words = shape.row_bytes / sizeof(ct::Word);
+  const Numbers rows = numbers(shape.padded_bytes() / sizeof(ct::Word), size_t{1} << 32);
+  ct::Bytes crossed(shape.padded_bytes());
+  ct::run(ct::CrossRows{rows.data(), shape, crossed.data()});
+
+  ct::Bytes choices(1 + below(40));
+  Numbers expected;
+  for (size_t i = 0; i < choices.size(); ++i) {
+    choices[i] = static_cast<uint8_t>(below(shape.rows));
+    expected.append_range(std::span(rows).subspan(choices[i].raw * row_words, row_words));
+  }
+  expected.resize(expected.size() + row_words);  // Nothing is written past the last.
+  ct::Words chosen(expected.size());
+  ct::run(ct::ChooseRows{crossed.data(), shape, choices.data(), choices.size(), chosen.data(),
+                         shape.row_bytes});
+  EXPECT_EQ(revealed(chosen), expected);
+}
+
 TEST_P(Primitives, GatherBySortingTakesSpreadAndBunchedIndices) {
-  for (const auto& [entries, bits] : {std::pair{1, 16},
-                                      {4096, 8},
-                                      {4097, 16},
-                                      {9000, 24},
-                                      {30000, 8},
-                                      {30000, 32},
-                                      {140000, 8}}) {
+  for (const auto& [entries, bits] :
+       {std::pair{12288, 32}, {16385, 24}, {30000, 16}, {65536, 8}, {65537, 32}, {300000, 8}}) {
     const Numbers values = numbers(entries, size_t{1} << bits);
+    const ct::Table table(values);
+    ASSERT_FALSE(table.crossed.empty());
     const Numbers favourites = numbers(3, entries);
     for (const size_t one_in : {1, 2, 300}) {
       Numbers expected = numbers(GetParam(), entries);
       for (uint32_t& index : expected) index = below(one_in) == 0 ? index : favourites[below(3)];
       ct::Words words = secret(expected);
-      ct::gather_by_sorting(ct::Table(values), words.data(), words.size(), words.data());
+      ct::gather_by_sorting(table, words.data(), words.size(), words.data());
       for (uint32_t& index : expected) index = values[index];
       EXPECT_EQ(revealed(words), expected);
     }
