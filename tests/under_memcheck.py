@@ -38,6 +38,7 @@ check("encode_chat", lambda: tokenizer.encode_chat([{"role": "user", "content": 
 check("render_chat", lambda: tokenizer.render_chat([{"role": "user", "content": data}]))
 ids, _ = check("ids", lambda: (encoding.ids, encoding.attention_mask))
 check("decode", lambda: (tokenizer.decode(ids), tokenizer.decode_bytes(ids)))
+check("decode_batch", lambda: tokenizer.decode_batch([ids, ids[:3], ids[-1:]]))
 check("step", lambda: otro.DecodeStream(ids).step(tokenizer, ids[-1]))
 out, text = array("i", [0] * 16), bytearray(64)
 check("into", lambda: (tokenizer.encode_into(data, 7, out), tokenizer.decode_into(out, text)))

@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "ct/as_one.h"
 #include "ct/compact.h"
 #include "ct/declassify.h"
 #include "decode/kernels.h"
@@ -10,6 +11,13 @@ namespace {
 
 constexpr ct::Mask kNo;
 
+void require_few(size_t words) {
+  if (words * Speller::kWordBytes >= text::kMaxCells) fail("too many ids to decode at once");
+}
+
+// Repair never shortens a text, and stripping takes one byte.
+size_t most_raw_bytes(size_t text_bytes) { return text_bytes + 1; }
+
 // No character has shrunk, so each moves right or stays.
 void write_text(text::Cells& characters, ct::Byte* text, size_t capacity) {
   text::encode_utf8(characters, capacity);
@@ -18,34 +26,39 @@ void write_text(text::Cells& characters, ct::Byte* text, size_t capacity) {
 
 }  // namespace
 
-struct Decoder::Choice {
-  ct::Words ids;
-  ct::Words facts{ids.size()};
+// About each id of a list.
+struct Decoder::Facts {
+  ct::Words flags;
   // A stream leaves these zero.
-  ct::Words entries{ids.size()};
-  ct::Words outlines{ids.size()};
-  ct::Words sizes{ids.size()};
+  ct::Words outlines{flags.size()};
+  ct::Words sizes{flags.size()};
 
   ct::Word first_token_spaces = 0;
   ct::Mask has_token = {};
 };
 
-ct::Words Decoder::bounded(const ct::Word* ids, size_t count) const {
-  ct::Words result(count);
-  ct::copy(ids, count, result.data());
-  ct::run(BoundIds{result.data(), count, padding_id()});
-  return result;
+Decoder::List Decoder::start(const ct::Word* ids, size_t count) const {
+  require_few(count * outlines_.most_words());
+  List list{ct::Words(count), ct::Words(count)};
+  ct::copy(ids, count, list.ids.data());
+  ct::run(BoundIds{list.ids.data(), count, padding_id()});
+  ct::copy(list.ids.data(), count, list.entries.data());
+  return list;
 }
 
-void Decoder::drop_silent(Choice& choice, const RunOptions& options) const {
-  choice.facts.clear_overrun();
+void Decoder::find_entries(std::span<List> lists, Access access) const {
+  ct::as_one(lists, &List::entries, [&](ct::Words& all) { texts_.find_entries(all, access); });
+}
+
+void Decoder::drop_silent(List& list, Facts& facts, const RunOptions& options) const {
+  facts.flags.clear_overrun();
   if (options.refuse_unknown) {
-    if (const auto index = text::first_fault(choice.facts)) throw UnknownIdError(*index);
+    if (const auto index = text::first_fault(facts.flags)) throw UnknownIdError(*index);
   }
-  ct::run(DropSilentIds{choice.ids.data(), choice.entries.data(), choice.outlines.data(),
-                        choice.sizes.data(), choice.facts.data(), choice.ids.size(), padding_id(),
-                        options.skip_special ? kIsSpecial : 0, &choice.first_token_spaces,
-                        &choice.has_token});
+  ct::run(DropSilentIds{list.ids.data(), list.entries.data(), facts.outlines.data(),
+                        facts.sizes.data(), facts.flags.data(), list.ids.size(), padding_id(),
+                        options.skip_special ? kIsSpecial : 0, &facts.first_token_spaces,
+                        &facts.has_token});
 }
 
 void Decoder::strip(text::Cells& characters, ct::Mask* has_text) const {
@@ -63,55 +76,55 @@ text::Cells Decoder::to_characters(text::Cells bytes, size_t most_bytes) const {
   return characters;
 }
 
-Decoder::Selection Decoder::select(const ct::Word* ids, size_t count,
-                                   const RunOptions& options) const {
-  const size_t outline_words = count * outlines_.most_words();
-  if (outline_words * Speller::kWordBytes >= text::kMaxCells)
-    fail("too many ids to decode at once");
-  const Access access = options.access;
-  Choice choice{bounded(ids, count)};
-  choice.entries = texts_.entries_of(choice.ids, access);
-  texts_.describe(choice.entries, choice.sizes.data(), choice.outlines.data());
-  outline_of_.look_up(choice.outlines.data(), count, choice.outlines.data());
-  access.read(facts_, choice.outlines.data(), count, choice.facts.data());
-  drop_silent(choice, options);
+ct::Word Decoder::measure(List& list, const RunOptions& options) const {
+  const size_t count = list.ids.size();
+  Facts facts{ct::Words(count)};
+  texts_.describe(list.entries, facts.sizes.data(), facts.outlines.data());
+  outline_of_.look_up(facts.outlines.data(), count, facts.outlines.data());
+  options.access.read(facts_, facts.outlines.data(), count, facts.flags.data());
+  drop_silent(list, facts, options);
 
-  text::Cells outline =
-      outlines_.from_entries(outlines_.entries_of(choice.outlines, access), outline_words, access)
-          .cells(&kNo);
+  outlines_.find_entries(facts.outlines, options.access);
+  auto outline = outlines_.from_entries(std::move(facts.outlines), count * outlines_.most_words());
+  outlines_.find_words({&outline, 1}, options.access);
   const ct::Word outline_bytes =
-      ct::sum(text::utf8_widths(to_characters(std::move(outline), SIZE_MAX)));
-  const ct::Word cut_bytes = ct::sum(choice.sizes);
-  Selection selection{std::move(choice.ids), std::move(choice.entries), 0};
-  ct::run(AddUpLength{&outline_bytes, &cut_bytes, &choice.first_token_spaces, &selection.length});
-  return selection;
+      ct::sum(text::utf8_widths(to_characters(std::move(outline).cells(&kNo), SIZE_MAX)));
+  const ct::Word cut_bytes = ct::sum(facts.sizes);
+  ct::Word length;
+  ct::run(AddUpLength{&outline_bytes, &cut_bytes, &facts.first_token_spaces, &length});
+  return length;
 }
 
-void Decoder::write(Selection selection, ct::Byte* text, size_t capacity, Access access) const {
-  // Repair never shortens a text, and stripping takes one byte.
-  const size_t most_bytes = capacity + 1;
-  const size_t words = texts_.most_words(selection.ids.size(), most_bytes);
-  if (words * Speller::kWordBytes >= text::kMaxCells) fail("too many ids to decode at once");
-  text::Cells bytes =
-      (access.blocks != nullptr ? texts_.from_blocks(selection.ids, words, *access.blocks)
-                                : texts_.from_entries(std::move(selection.entries), words, access))
-          .cells(&kNo);
-  text::Cells characters = to_characters(std::move(bytes), most_bytes);
+Speller::Spelling Decoder::first_words(List list, size_t words, Access access) const {
+  require_few(words);
+  return access.blocks != nullptr ? texts_.from_blocks(list.ids, words, *access.blocks)
+                                  : texts_.from_entries(std::move(list.entries), words);
+}
+
+Speller::Spelling Decoder::spell(List list, size_t capacity, Access access) const {
+  const size_t words = texts_.most_words(list.ids.size(), most_raw_bytes(capacity));
+  return first_words(std::move(list), words, access);
+}
+
+void Decoder::find_words(std::span<Speller::Spelling> spellings, Access access) const {
+  if (access.blocks == nullptr) texts_.find_words(spellings, access);
+}
+
+void Decoder::write(Speller::Spelling spelling, ct::Byte* text, size_t capacity) const {
+  text::Cells characters = to_characters(std::move(spelling).cells(&kNo), most_raw_bytes(capacity));
   write_text(characters, text, capacity);
 }
 
 ct::Word Decoder::step(StreamState& state, const ct::Word* id, ct::Byte* frame,
                        const RunOptions& options) const {
-  Choice choice{bounded(id, id == nullptr ? 0 : 1)};
-  flags_.look_up(choice.ids.data(), choice.ids.size(), choice.facts.data());
-  drop_silent(choice, options);
-  const Access access = options.access;
-  const size_t words = texts_.most_words();
-  const Speller::Spelt spelt =
-      access.blocks != nullptr
-          ? texts_.from_blocks(choice.ids, words, *access.blocks)
-          : texts_.from_entries(texts_.entries_of(choice.ids, access), words, access);
-  const text::Cells token = spelt.cells(&state.has_token);
+  List list = start(id, id == nullptr ? 0 : 1);
+  if (options.access.blocks == nullptr) find_entries({&list, 1}, options.access);
+  Facts facts{ct::Words(list.ids.size())};
+  flags_.look_up(list.ids.data(), list.ids.size(), facts.flags.data());
+  drop_silent(list, facts, options);
+  auto spelling = first_words(std::move(list), texts_.most_words(), options.access);
+  find_words({&spelling, 1}, options.access);
+  const text::Cells token = std::move(spelling).cells(&state.has_token);
   text::Cells bytes(StreamState::kHeldBytes + token.size());
   ct::copy(state.held, StreamState::kHeldBytes, bytes.data());
   ct::copy(token.data(), token.size(), &bytes[StreamState::kHeldBytes]);
@@ -120,7 +133,7 @@ ct::Word Decoder::step(StreamState& state, const ct::Word* id, ct::Byte* frame,
   text::Cells characters = text::decode_utf8(bytes);
   if (id != nullptr) {
     ct::run(
-        HoldBack{bytes.data(), characters.data(), bytes.size(), &count, &choice.has_token, &state});
+        HoldBack{bytes.data(), characters.data(), bytes.size(), &count, &facts.has_token, &state});
   }
   strip(characters, &state.has_text);
   const ct::Word length = ct::sum(text::utf8_widths(characters));

@@ -29,19 +29,24 @@ struct StreamState {
 
 class Decoder {
  public:
-  // The ids that give text, and how long that text is.
-  struct Selection {
+  // One list on its way to text.
+  struct List {
     ct::Words ids;
     ct::Words entries;  // The speller's, for those ids.
-    ct::Word length;
   };
 
   Decoder() = default;
   explicit Decoder(const Rules& rules);
 
-  Selection select(const ct::Word* ids, size_t count, const RunOptions& options) const;
+  // The steps of whole decoding, in order. Those that take a span make one scan for all of it.
+  List start(const ct::Word* ids, size_t count) const;
+  void find_entries(std::span<List> lists, Access access) const;
+  // Drops the ids that give no text, and returns the length of the text.
+  ct::Word measure(List& list, const RunOptions& options) const;
+  Speller::Spelling spell(List list, size_t capacity, Access access) const;
+  void find_words(std::span<Speller::Spelling> spellings, Access access) const;
   // Writes `capacity` bytes: the text and then zeros, or anything if the text is longer.
-  void write(Selection selection, ct::Byte* text, size_t capacity, Access access) const;
+  void write(Speller::Spelling spelling, ct::Byte* text, size_t capacity) const;
 
   const Speller& texts() const { return texts_; }
   size_t frame_size() const { return frame_size_; }
@@ -56,11 +61,11 @@ class Decoder {
   bool is_sound() const { return frame_size_ <= 1 << 16 && texts_.size() >= 2; }
 
  private:
-  struct Choice;
+  struct Facts;
 
   uint32_t padding_id() const { return texts_.size() - 1; }
-  ct::Words bounded(const ct::Word* ids, size_t count) const;
-  void drop_silent(Choice& choice, const RunOptions& options) const;
+  void drop_silent(List& list, Facts& facts, const RunOptions& options) const;
+  Speller::Spelling first_words(List list, size_t words, Access access) const;
   text::Cells to_characters(text::Cells bytes, size_t most_bytes) const;
   void strip(text::Cells& characters, ct::Mask* has_text) const;
 

@@ -1,15 +1,9 @@
 #include "decode/speller.h"
 
+#include "ct/as_one.h"
 #include "ct/compact.h"
 
 namespace otro::decode {
-namespace {
-
-Reader reader_for(size_t strings, Access access) {
-  return strings == 1 ? access.read_nearby : access.read;
-}
-
-}  // namespace
 
 bool Speller::is_sound() const {
   return most_words_ <= divide_up(kMostBytes, kWordBytes) &&
@@ -24,35 +18,44 @@ size_t Speller::most_words(size_t count, size_t bytes) const {
   return std::min(count * most_words_, (bytes + spare_bytes) / kWordBytes + most_words_);
 }
 
-ct::Words Speller::entries_of(const ct::Words& indices, Access access) const {
-  ct::Words entries(indices.size());
-  reader_for(indices.size(), access)(entries_, indices.data(), indices.size(), entries.data());
-  entries.clear_overrun();
-  return entries;
+void Speller::find_entries(ct::Words& indices, Access access) const {
+  const Reader read = indices.size() == 1 ? access.read_nearby : access.read;
+  read(entries_, indices.data(), indices.size(), indices.data());
+  indices.clear_overrun();
 }
 
 void Speller::describe(const ct::Words& entries, ct::Word* sizes, ct::Word* places) const {
   ct::run(DescribeEntries{entries.data(), entries.size(), layout_, sizes, places});
 }
 
-Speller::Spelt Speller::from_entries(ct::Words entries, size_t capacity, Access access) const {
-  const Reader read = reader_for(entries.size(), access);
+Speller::Spelling Speller::from_entries(ct::Words entries, size_t capacity) const {
+  const bool is_one_string = entries.size() == 1;
   ct::compact(entries);
   ct::Words counts(entries.size());
   ct::run(CountWords{entries.data(), entries.size(), layout_, counts.data()});
-  ct::Words slots = std::move(entries);
-  ct::spread(slots, std::move(counts), capacity);
+  ct::spread(entries, std::move(counts), capacity);
 
-  Spelt spelt{ct::Words(capacity), 0};
-  ct::run(ListAddresses{slots.data(), capacity, layout_, spelt.words.data(), &spelt.first_count});
-  read(words_, slots.data(), capacity, slots.data());
-  ct::run(JoinHeads{slots.data(), capacity, spelt.words.data()});
-  return spelt;
+  Spelling spelling{ct::Words(capacity), 0, std::move(entries), is_one_string};
+  ct::run(ListAddresses{spelling.addresses.data(), capacity, layout_, spelling.words.data(),
+                        &spelling.first_count});
+  return spelling;
 }
 
-text::Cells Speller::Spelt::cells(const ct::Mask* follows_a_token) const {
-  text::Cells bytes(kWordBytes * words.size());
-  ct::run(UnpackWords{words.data(), bytes.size(), &first_count, follows_a_token, bytes.data()});
+void Speller::find_words(std::span<Spelling> spellings, Access access) const {
+  const bool is_nearby = spellings.size() == 1 && spellings.front().is_one_string;
+  ct::as_one(spellings, &Spelling::addresses, [&](ct::Words& all) {
+    (is_nearby ? access.read_nearby : access.read)(words_, all.data(), all.size(), all.data());
+  });
+  for (Spelling& spelling : spellings) {
+    const ct::Words stored = std::move(spelling.addresses);
+    ct::run(JoinHeads{stored.data(), stored.size(), spelling.words.data()});
+  }
+}
+
+text::Cells Speller::Spelling::cells(const ct::Mask* follows_a_token) && {
+  const ct::Words own = std::move(words);
+  text::Cells bytes(kWordBytes * own.size());
+  ct::run(UnpackWords{own.data(), bytes.size(), &first_count, follows_a_token, bytes.data()});
   bytes.clear_overrun();
   return bytes;
 }

@@ -46,12 +46,14 @@ class Speller {
   class Builder;
 
   // The words of some strings, one after the other, and how many are the first string's.
-  struct Spelt {
+  struct Spelling {
     // As byte cells and holes. Fallback bytes have kMarked.
-    text::Cells cells(const ct::Mask* follows_a_token) const;
+    text::Cells cells(const ct::Mask* follows_a_token) &&;
 
     ct::Words words;
-    ct::Word first_count;
+    ct::Word first_count = 0;
+    ct::Words addresses{0};  // Of the words that find_words has yet to read.
+    bool is_one_string = false;
   };
 
   size_t most_words() const { return most_words_; }
@@ -59,12 +61,15 @@ class Speller {
   size_t most_words(size_t count, size_t bytes) const;
 
   size_t size() const { return entries_.entries; }
-  ct::Words entries_of(const ct::Words& indices, Access access) const;
+  // In place.
+  void find_entries(ct::Words& indices, Access access) const;
   void describe(const ct::Words& entries, ct::Word* sizes, ct::Word* places) const;
 
-  // Each gives the first `capacity` words.
-  Spelt from_entries(ct::Words entries, size_t capacity, Access access) const;
-  Spelt from_blocks(const ct::Words& indices, size_t capacity, oram::Memory& memory) const;
+  // Each is for the first `capacity` words.
+  Spelling from_entries(ct::Words entries, size_t capacity) const;
+  Spelling from_blocks(const ct::Words& indices, size_t capacity, oram::Memory& memory) const;
+  // Completes what from_entries began, with one scan for all.
+  void find_words(std::span<Spelling> spellings, Access access) const;
 
   // Every string padded to the longest.
   oram::BlockShape block_shape() const { return {size(), 1 + size_t{most_words_}}; }

@@ -39,8 +39,8 @@ oram::Blocks Speller::blocks() const {
   return blocks;
 }
 
-Speller::Spelt Speller::from_blocks(const ct::Words& indices, size_t capacity,
-                                    oram::Memory& memory) const {
+Speller::Spelling Speller::from_blocks(const ct::Words& indices, size_t capacity,
+                                       oram::Memory& memory) const {
   constexpr size_t kBatch = 1024;
   const size_t stride = std::min(indices.size(), kBatch);
   ct::Words batch(block_shape().width * stride);

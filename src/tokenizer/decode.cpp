@@ -1,63 +1,106 @@
+#include <ranges>
+
 #include "ct/declassify.h"
 #include "tokenizer/compiled.h"
 #include "tokenizer/limit.h"
+#include "tokenizer/packs.h"
 #include "tokenizer/session_state.h"
 
 namespace otro {
 namespace {
 
+using decode::Decoder;
+using Ids = std::span<const uint32_t>;
+
 decode::RunOptions run_options(const DecodeOptions& options, Lease& lease) {
   return {options.skip_special, options.refuse_unknown, lease.decoding()};
 }
 
-decode::Decoder::Selection select(const decode::Decoder& decoder, std::span<const uint32_t> ids,
-                                  const DecodeOptions& options, Lease& lease) {
+Decoder::List start(const Decoder& decoder, Ids ids, const DecodeOptions& options) {
   require_within(options.max_bytes, ids.size_bytes(), "the list of ids");
-  return decoder.select(ct::from_caller(ids.data()), ids.size(), run_options(options, lease));
+  return decoder.start(ct::from_caller(ids.data()), ids.size());
 }
 
-// The text comes after `room` zeros.
-std::string decode_whole(const decode::Decoder& decoder, std::span<const uint32_t> ids,
-                         const DecodeOptions& options, Lease lease, size_t room) {
-  auto selection = select(decoder, ids, options, lease);
-  const size_t length = ct::declassify(selection.length, ct::Reason::kOutputSize);
-  require_within(options.max_bytes, length, "the decoded text");
-  std::string text(room + length, '\0');
-  decoder.write(std::move(selection), ct::from_caller(&text[room]), length, lease.decoding());
+// Each text goes after what its string holds. for_each(step) runs step(i) for every list.
+void decode_pack(const Decoder& decoder, std::span<const Ids> id_lists,
+                 std::span<std::string> texts, const DecodeOptions& options, Lease lease,
+                 const auto& for_each) {
+  const decode::RunOptions run = run_options(options, lease);
+  std::vector<Decoder::List> lists;
+  for_each([&](size_t i) { lists.push_back(start(decoder, id_lists[i], options)); });
+  decoder.find_entries(lists, run.access);
+
+  std::vector<size_t> lengths;
+  std::vector<decode::Speller::Spelling> spellings;
+  for_each([&](size_t i) {
+    lengths.push_back(ct::declassify(decoder.measure(lists[i], run), ct::Reason::kOutputSize));
+    require_within(options.max_bytes, lengths[i], "the decoded text");
+    spellings.push_back(decoder.spell(std::move(lists[i]), lengths[i], run.access));
+  });
+  decoder.find_words(spellings, run.access);
+  for (auto [spelling, text, length] : std::views::zip(spellings, texts, lengths)) {
+    text.append(length, '\0');
+    decoder.write(std::move(spelling), ct::from_caller(&text[text.size() - length]), length);
+  }
+}
+
+std::string decode_after(std::string_view opening, const Decoder& decoder, Ids ids,
+                         const DecodeOptions& options, SessionState* session) {
+  std::string text(opening);
+  decode_pack(decoder, {&ids, 1}, {&text, 1}, options, Lease(session),
+              [](const auto& step) { step(0); });
   return text;
 }
 
 }  // namespace
 
-std::string Tokenizer::decode(std::span<const uint32_t> ids, const DecodeOptions& options) const {
-  return decode_whole(compiled_->decoder, ids, options, Lease(session_.get()), 0);
+std::string Tokenizer::decode(Ids ids, const DecodeOptions& options) const {
+  return decode_after("", compiled_->decoder, ids, options, session_.get());
 }
 
-size_t Tokenizer::decode_into(std::span<const uint32_t> ids, std::span<char> text,
-                              const DecodeOptions& options) const {
+std::vector<std::string> Tokenizer::decode_batch(std::span<const Ids> lists,
+                                                 const DecodeOptions& options,
+                                                 const BatchOptions& batch) const {
+  std::vector<size_t> sizes(lists.size());
+  std::ranges::transform(lists, sizes.begin(), &Ids::size_bytes);
+  std::vector<std::string> texts(lists.size());
+  share_out(sizes, batch.threads, [&](size_t begin, size_t end) {
+    const auto for_each = [&](const auto& step) {
+      for (size_t i = begin; i < end; ++i) as_item(i, [&](size_t item) { step(item - begin); });
+    };
+    decode_pack(compiled_->decoder, lists.subspan(begin, end - begin),
+                std::span(texts).subspan(begin, end - begin), options, Lease(session_.get()),
+                for_each);
+  });
+  return texts;
+}
+
+size_t Tokenizer::decode_into(Ids ids, std::span<char> text, const DecodeOptions& options) const {
   require_within(options.max_bytes, text.size(), "the text buffer");
+  const Decoder& decoder = compiled_->decoder;
   Lease lease(session_.get());
-  auto selection = select(compiled_->decoder, ids, options, lease);
-  const ct::Word length = selection.length;
+  const decode::RunOptions run = run_options(options, lease);
+  Decoder::List list = start(decoder, ids, options);
+  decoder.find_entries({&list, 1}, run.access);
+  const ct::Word length = decoder.measure(list, run);
   if (!text.empty()) {
-    compiled_->decoder.write(std::move(selection), ct::from_caller(text.data()), text.size(),
-                             lease.decoding());
+    auto spelling = decoder.spell(std::move(list), text.size(), run.access);
+    decoder.find_words({&spelling, 1}, run.access);
+    decoder.write(std::move(spelling), ct::from_caller(text.data()), text.size());
   }
   return ct::to_caller(length);
 }
 
-std::string Tokenizer::name_tokens(std::span<const uint32_t> ids,
-                                   const DecodeOptions& options) const {
-  std::string names = decode_whole(compiled_->name_decoder(), ids, options, Lease(nullptr), 1);
+std::string Tokenizer::name_tokens(Ids ids, const DecodeOptions& options) const {
+  std::string names = decode_after("[", compiled_->name_decoder(), ids, options, nullptr);
   if (names.size() == 1) return "[]";
-  names.front() = '[';
   names.back() = ']';  // Over the last comma.
   return names;
 }
 
 struct DecodeStream::State {
   size_t step(const ct::Word* id, std::span<char> frame) {
-    const decode::Decoder& decoder = compiled->decoder;
+    const Decoder& decoder = compiled->decoder;
     if (frame.size() < decoder.frame_size()) fail("a frame needs ", decoder.frame_size(), " bytes");
     Lease lease(session.get());
     return ct::to_caller(

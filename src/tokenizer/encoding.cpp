@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "ct/as_one.h"
 #include "ct/compact.h"
 #include "ct/declassify.h"
 #include "text/cells.h"
@@ -48,23 +49,11 @@ Encoding::Encoding(const Compiled& compiled, text::Cells prepared, Lease& lease,
   if (scan_ == nullptr) compiled.merge.find_tokens(cells_, lease.table());
 }
 
-// A hole keeps the texts apart.
 void Encoding::scan_as_one(std::span<Encoding> texts, Scan scan) {
-  Encoding& first = texts.front();
+  const Encoding& first = texts.front();
   if (first.scan_ == nullptr) return;
-  if (texts.size() == 1) return (first.scan_->*scan)(first.cells_, first.threads_);
-  size_t size = 0;
-  for (const Encoding& text : texts) size += text.cells_.size() + 1;
-  text::Cells all(size);
-  for (ct::Word* to = all.data(); const Encoding& text : texts) {
-    ct::copy(text.cells_.data(), text.cells_.size(), to);
-    to += text.cells_.size() + 1;
-  }
-  (first.scan_->*scan)(all, first.threads_);
-  for (const ct::Word* from = all.data(); Encoding& text : texts) {
-    ct::copy(from, text.cells_.size(), text.cells_.data());
-    from += text.cells_.size() + 1;
-  }
+  ct::as_one(texts, &Encoding::cells_,
+             [&](text::Cells& cells) { (first.scan_->*scan)(cells, first.threads_); });
 }
 
 void Encoding::find_tokens(std::span<Encoding> texts) {

@@ -68,6 +68,26 @@ TEST(Api, TextsThatShareAScanKeepTheirOwnIds) {
   }
 }
 
+TEST(Api, ListsThatShareAScanKeepTheirOwnTexts) {
+  const Tokenizer scan = built_in();
+  const std::vector<uint32_t> ids = scan.encode(project_file("traces/mixed.txt"));
+  std::vector<std::span<const uint32_t>> lists(1200);  // Many are cut inside a character.
+  for (size_t i = 0; i < lists.size(); ++i)
+    lists[i] = std::span(ids).subspan(i % (ids.size() - 23), i % 23);
+  for (const Engine engine : {Engine::kScan, Engine::kPool, Engine::kPlain}) {
+    const auto texts = Sessions(scan, {engine}).open("").decode_batch(lists, {}, {2});
+    for (size_t i = 0; i < lists.size(); ++i) ASSERT_EQ(texts[i], scan.decode(lists[i])) << i;
+  }
+  const uint32_t unknown[] = {1, 9'999'999};
+  lists[1100] = unknown;
+  try {
+    scan.decode_batch(lists, {.refuse_unknown = true}, {2});
+    FAIL();
+  } catch (const BatchError& error) {
+    EXPECT_EQ(error.index(), 1100);
+  }
+}
+
 TEST(Api, ALengthPastTheBufferMeansAllOfIt) {
   const Tokenizer tokenizer = built_in();
   const std::string text = "the end";

@@ -87,8 +87,14 @@ TEST(Fuzz, CompiledTables) {
     compiled.scan.find_tokens(cells);
     compiled.scan.find_ids(cells);
     const ct::Word ids[] = {1, 5, 9};
+    const decode::Decoder& decoder = compiled.decoder;
+    auto list = decoder.start(ids, 3);
+    decoder.find_entries({&list, 1}, {});
+    decoder.measure(list, {});
     ct::Bytes text(40);
-    compiled.decoder.write(compiled.decoder.select(ids, 3, {}), text.data(), text.size(), {});
+    auto spelling = decoder.spell(std::move(list), text.size(), {});
+    decoder.find_words({&spelling, 1}, {});
+    decoder.write(std::move(spelling), text.data(), text.size());
   });
 }
 

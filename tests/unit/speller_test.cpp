@@ -8,14 +8,20 @@
 namespace otro::decode {
 namespace {
 
-std::string text_of(const Speller::Spelt& spelt) {
+std::string text_of(Speller::Spelling spelling) {
   const ct::Mask follows_a_token;
-  const text::Cells cells = spelt.cells(&follows_a_token);
+  const text::Cells cells = std::move(spelling).cells(&follows_a_token);
   std::string text;
   for (size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].raw != 0) text += static_cast<char>(cells[i].raw);
   }
   return text;
+}
+
+std::string text_of(const Speller& speller, ct::Words entries, size_t words) {
+  Speller::Spelling spelling = speller.from_entries(std::move(entries), words);
+  speller.find_words({&spelling, 1}, {});
+  return text_of(std::move(spelling));
 }
 
 // The longest string's size decides whether the entries have room for heads.
@@ -31,9 +37,8 @@ class Spellers : public testing::TestWithParam<size_t> {
     }
     speller_ = builder.finish();
     group_of_place_ = builder.take_group_of_place();
-    ct::Words indices(strings_.size());
-    std::ranges::copy(std::views::iota(0U, 30000U), indices.data());
-    entries_ = speller_.entries_of(indices, {});
+    std::ranges::copy(std::views::iota(0U, 30000U), entries_.extend(strings_.size()));
+    speller_.find_entries(entries_, {});
   }
 
   static uint32_t group_of(uint32_t index) { return index % 8 == 0 ? index % 500 : 1; }
@@ -57,7 +62,7 @@ TEST_P(Spellers, KeepHeadsWhereThereIsRoom) {
 TEST_P(Spellers, SpellEveryString) {
   const std::string text(std::from_range, std::views::join(strings_));
   const size_t words = speller_.most_words(strings_.size(), text.size());
-  EXPECT_EQ(text_of(speller_.from_entries(std::move(entries_), words, {})), text);
+  EXPECT_EQ(text_of(speller_, std::move(entries_), words), text);
 }
 
 TEST_P(Spellers, GiveEachStringsSizeAndGroup) {
@@ -73,11 +78,11 @@ TEST_P(Spellers, GiveEachStringsSizeAndGroup) {
 TEST_P(Spellers, PutEveryStringInItsBlock) {
   const oram::Blocks blocks = speller_.blocks();
   for (size_t i = 0; i < strings_.size(); i += 7) {
-    Speller::Spelt spelt{ct::Words(blocks.words[i].raw - 1), 0};
-    for (size_t word = 0; word < spelt.words.size(); ++word) {
-      spelt.words[word] = blocks.words[(word + 1) * blocks.count + i] ^ Speller::kPaddingWord;
+    Speller::Spelling spelling{ct::Words(blocks.words[i].raw - 1), 0};
+    for (size_t word = 0; word < spelling.words.size(); ++word) {
+      spelling.words[word] = blocks.words[(word + 1) * blocks.count + i] ^ Speller::kPaddingWord;
     }
-    ASSERT_EQ(text_of(spelt), strings_[i]);
+    ASSERT_EQ(text_of(std::move(spelling)), strings_[i]);
   }
 }
 
@@ -93,7 +98,8 @@ TEST(Speller, LeavesRoomForTheStringsThatWasteMost) {
         std::string(std::from_range, std::views::repeat(wasteful, 100) | std::views::join) +
         "the last";
     const size_t words = speller.most_words(indices.size(), text.size());
-    EXPECT_EQ(text_of(speller.from_entries(speller.entries_of(indices, {}), words, {})), text);
+    speller.find_entries(indices, {});
+    EXPECT_EQ(text_of(speller, std::move(indices), words), text);
   }
 }
 
