@@ -1,5 +1,6 @@
 """Compares otro with Hugging Face's `tokenizers`."""
 
+import tokenizers_1
 from driver import (
     DECODE,
     ENCODE,
@@ -10,6 +11,26 @@ from driver import (
     ids_of,
     request,
 )
+
+
+def in_format_2(text):
+    return tokenizers_1.load().Tokenizer.from_str(text).to_str()
+
+
+class Release1:
+    """The oracle for format 2.0, behind the calls of release 0.23."""
+
+    def __init__(self, text):
+        self.compiled = tokenizers_1.load().Tokenizer.from_str(text).compile()
+        self.get_vocab_size = self.compiled.get_vocab_size
+        self.get_added_tokens_decoder = self.compiled.get_added_tokens_decoder
+
+    def encode_batch_fast(self, texts, **options):
+        split = self.encode_special_tokens
+        return self.compiled.encode_batch(texts, encode_special_tokens=split, **options)
+
+    def decode_batch(self, id_lists, **options):
+        return [self.compiled.decode(ids, **options) for ids in id_lists]
 
 
 class Cases:

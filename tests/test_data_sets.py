@@ -43,6 +43,7 @@ def test_file_saved_on_windows(otro):
     ("bad", "cause"),
     [
         (b'{"text": "private', "not one JSON object"),
+        (b'{"text": "private"}\r{"text": "b"}', "not in CR alone"),
         (b'{"other": "private"}', 'has no "text"'),
         (b'{"text": ["private"]}', "wrong type"),
         (b'{"text": "private\xe9"}', "UTF-8"),
@@ -50,7 +51,7 @@ def test_file_saved_on_windows(otro):
         (b'{"text": "private' + b"." * 9000 + b'"}', "over the limit"),
         (b'{"text": "a' + "\u0301".encode() * 300 + b'"}', "combining marks"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_record(otro, bad, cause):
     good = b'{"text": "fine"}\n' * 50

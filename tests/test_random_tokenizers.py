@@ -1,5 +1,6 @@
 """Components and merge tables that no real tokenizer has, against the oracle."""
 
+import contextlib
 import json
 import random
 
@@ -7,7 +8,7 @@ import pytest
 import random_tokenizers as make
 from conftest import driver_for
 from driver import LOAD_BYTES, SKIP_SPECIAL, SPLIT_SPECIAL, Refusal, request
-from oracle import Cases
+from oracle import Cases, Release1, in_format_2
 from tokenizers import Tokenizer
 
 
@@ -34,7 +35,7 @@ def long_cases(rng, spec, cases):
     cases.encode([*tokens[-20:], *(make.word(rng, size, tokens) for size in [4] * 20 + [2000] * 3)])
 
 
-def compare(driver, make_spec, add_cases, seeds):
+def compare(driver, make_spec, add_cases, seeds, make_oracle=Tokenizer.from_str):
     """Returns the share of the tokenizers that otro took."""
     generators = [random.Random(seed) for seed in seeds]
     specs = [make_spec(rng) for rng in generators]
@@ -45,11 +46,11 @@ def compare(driver, make_spec, add_cases, seeds):
         if isinstance(loaded, Refusal):
             assert "is not supported" in loaded, f"seed {seeds[i]}"
             continue
-        cases = Cases(Tokenizer.from_str(json.dumps(specs[i])))
+        cases = Cases(make_oracle(json.dumps(specs[i])))
         try:
             add_cases(generators[i], specs[i], cases)
-        except BaseException as error:  # The oracle panics on some of the rest.
-            if type(error).__name__ != "PanicException":
+        except BaseException as error:  # The oracle gives up on some of the rest.
+            if type(error).__name__ != "PanicException" and "backtracking" not in str(error):
                 raise
             continue
         settings = {key: value for key, value in specs[i].items() if key != "model"}
@@ -69,6 +70,19 @@ def seeds(request, full):
 
 def test_components(driver, seeds):
     assert compare(driver, make.any_components, components_cases, seeds) > 0.5
+
+
+def components_in_format_2(rng):
+    for _ in range(20):
+        with contextlib.suppress(Exception):  # Some chains have no such form.
+            text = in_format_2(json.dumps(make.any_components(rng)))
+            Release1(text)
+            return json.loads(text.replace("oniguruma", rng.choice(["oniguruma", "fancy_regex"])))
+    raise AssertionError("release 1 takes no tokenizer")
+
+
+def test_components_in_format_2(driver, seeds):
+    assert compare(driver, components_in_format_2, components_cases, seeds, Release1) > 0.4
 
 
 def test_merge_tables(driver, seeds):

@@ -21,6 +21,7 @@ from typing import Any
 import gigatoken
 import tiktoken
 import tokenizers
+import tokenizers_1
 from benchmark import ALL_CORES, BUILD, FIXTURES, NAMES, Row
 
 sys.path.append(str(BUILD / "python"))
@@ -107,9 +108,11 @@ def streamed(make_stream: Callable[..., Any], tokenizer: Any) -> Callable[[list[
 def rows_for(path: Path) -> Iterator[Row]:
     os.sched_setaffinity(0, {min(ALL_CORES)})
     ours, oracle = otro.Tokenizer.from_file(path), tokenizers.Tokenizer.from_file(str(path))
+    latest = tokenizers_1.load().Tokenizer.from_file(path).compile()
     encoders: Calls = {
         "otro": lambda text: ours.encode(text, add_special_tokens=False).array,
         "tokenizers": lambda text: oracle.encode_batch_fast([text], add_special_tokens=False)[0],
+        "tokenizers 1": lambda text: latest.encode(text, add_special_tokens=False),
         "gigatoken": gigatoken.Tokenizer(str(path)).encode,
     }
     if peer := as_tiktoken(path):
@@ -121,6 +124,7 @@ def rows_for(path: Path) -> Iterator[Row]:
     batchers: Calls = {
         "otro": lambda texts: ours.encode_batch(texts, add_special_tokens=False, threads=1),
         "tokenizers": lambda texts: oracle.encode_batch_fast(texts, add_special_tokens=False),
+        "tokenizers 1": lambda texts: latest.encode_batch(texts, add_special_tokens=False),
     }
     batches = [[texts] for texts in rounds_of("english", 100)]
     yield "A batch of 100 B prompts, ns a byte", race(batchers, batches, len(batches[0][0]) * 1e-7)
@@ -131,9 +135,16 @@ def rows_for(path: Path) -> Iterator[Row]:
     decoders: Calls = {
         "otro": lambda ids: ours.decode(ids, skip_special_tokens=False),
         "tokenizers": lambda ids: oracle.decode(ids, skip_special_tokens=False),
+        "tokenizers 1": lambda ids: latest.decode(ids, skip_special_tokens=False),
     }
-    for count in (100, 8000):
+    for count in (100, 1000, 8000):
         yield f"Decode {count:,} ids, ns an id", race(decoders, lists_of(count), count * 1e-9)
+    batch_decoders: Calls = {
+        "otro": lambda lists: ours.decode_batch(lists, skip_special_tokens=False, threads=1),
+        "tokenizers": lambda lists: oracle.decode_batch(lists, skip_special_tokens=False),
+    }
+    packs = [[[ids[at : at + 100] for at in range(0, 6400, 100)]] for (ids,) in lists_of(6400)]
+    yield "Decode 64 lists of 100 ids, ns an id", race(batch_decoders, packs, 6400e-9)
     streams: Calls = {
         "otro": streamed(otro.DecodeStream, ours),
         "tokenizers": streamed(tokenizers.decoders.DecodeStream, oracle),
@@ -164,7 +175,7 @@ def main() -> None:
     for name in names:
         for label, cell in rows_for(FIXTURES / "tokenizers" / name / "tokenizer.json"):
             rows.setdefault(label, []).append(cell)
-    print("otro's time: its speed as a multiple of tokenizers, gigatoken and tiktoken\n")
+    print("otro's time: its speed as a multiple of tokenizers 0.23 and 1, gigatoken and tiktoken\n")
     print("| |", " | ".join(names), "|\n|" + "---|" * (len(names) + 1))
     for label, cells in rows.items():
         print("|", " | ".join([label, *cells]), "|")

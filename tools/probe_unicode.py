@@ -1,16 +1,18 @@
 """Writes src/text/unicode/*.inc by asking `tokenizers` about every code point.
 
 Its regex engine, its normalizer and Rust each follow a different Unicode version, so no one
-edition of the Unicode data gives its ids.
+edition of the Unicode data gives its ids. Release 1 differs from 0.23 in its normalizer.
 """
 
 import itertools
+import json
 import textwrap
-import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cmp_to_key
 from pathlib import Path
 
 import tokenizers
+import tokenizers_1
 from tokenizers import AddedToken, Regex, models, normalizers, pre_tokenizers
 
 OUTPUT = Path(__file__).resolve().parent.parent / "src/text/unicode"
@@ -20,8 +22,19 @@ CATEGORIES = (
 )
 SCRIPTS = "Han Hiragana Katakana Hangul Latin Greek Cyrillic Arabic Thai"
 HANGUL_SYLLABLES = range(0xAC00, 0xD7A4)
-nfc = normalizers.NFC().normalize_str
-nfd = normalizers.NFD().normalize_str
+Normalize = Callable[[str], str]
+
+
+def normalizer_of_release_1(form: str) -> Normalize:
+    """It has no call for that, so this encodes to one id for each byte."""
+    vocabulary = {f"<0x{byte:02X}>": byte for byte in range(256)}
+    model = {"type": "BPE", "vocab": vocabulary, "merges": [], "byte_fallback": True}
+    spec = json.dumps({"normalizer": {"type": form}, "model": model})
+    encode = tokenizers_1.load().Tokenizer.from_str(spec).compile().encode
+    return lambda text: bytes(encode(text).ids).decode()
+
+
+nfc, nfd = normalizer_of_release_1("NFC"), normalizer_of_release_1("NFD")
 
 
 def matched_by(pattern: str) -> list[str]:
@@ -42,6 +55,18 @@ def after_added_token(token: AddedToken, holds: Callable[[int], bool]) -> list[s
     return [c for c, encoding in zip(CHARACTERS, encodings, strict=True) if holds(len(encoding))]
 
 
+def is_mark(c: str, decompose: Normalize) -> bool:
+    after_lowest, after_highest = c + "\u0334", "\u0345" + c
+    moves = decompose(after_lowest) != after_lowest or decompose(after_highest) != after_highest
+    return moves and decompose(c) == c
+
+
+def is_new_to_release_1(c: str) -> bool:
+    """Unicode never changes the class or decomposition of a character that it has assigned."""
+    older = normalizers.NFD().normalize_str
+    return (older(c), is_mark(c, older)) != (nfd(c), is_mark(c, nfd))
+
+
 def as_bounds(characters: Iterable[str]) -> list[int]:
     """The first code point of each range, and the one after its last."""
     points = {ord(c) for c in characters}
@@ -56,20 +81,21 @@ def character_sets() -> list[str]:
     sets["numeric"] = numeric()
     sets["token space"] = after_added_token(AddedToken("<t>", rstrip=True), lambda n: n == 1)
     sets["token word"] = after_added_token(AddedToken("<t>", single_word=True), lambda n: n == 1)
+    sets["later normalizer"] = [c for c in CHARACTERS if is_new_to_release_1(c)]
     return [f'{{"{name}", {braced(as_bounds(found))}}},' for name, found in sets.items()]
 
 
 def combining_classes() -> dict[str, int]:
-    """Ranks from 1 in place of the classes. A class never changes once it is assigned."""
-    lowest, highest = "\u0334", "\u0345"
-    marks = [
-        c
-        for c in CHARACTERS
-        if nfd(c) == c and (nfd(c + lowest) != c + lowest or nfd(highest + c) != highest + c)
-    ]
-    classes = sorted({unicodedata.combining(c) for c in marks})
-    assert classes[0] > 0 and len(classes) < 64
-    return {c: classes.index(unicodedata.combining(c)) + 1 for c in marks}
+    """Ranks from 1 in place of the classes."""
+
+    @cmp_to_key
+    def order(a: str, b: str) -> int:
+        return (nfd(a + b) != a + b) - (nfd(b + a) != b + a)
+
+    marks = sorted((c for c in CHARACTERS if is_mark(c, nfd)), key=order)
+    classes = [list(members) for _, members in itertools.groupby(marks, order)]
+    assert len(classes) < 64
+    return dict(sorted((c, rank) for rank, members in enumerate(classes, 1) for c in members))
 
 
 def decompositions() -> dict[str, str]:
@@ -79,16 +105,13 @@ def decompositions() -> dict[str, str]:
     return found
 
 
-def compositions(decomposed: Iterable[str]) -> list[str]:
+def compositions(decomposed: dict[str, str]) -> list[str]:
     """First, second and composite."""
-    found = [
-        "".join(chr(int(part, 16)) for part in unicodedata.decomposition(c).split()) + c
-        for c in decomposed
-        if nfc(c) == c
-    ]
+    found = [nfc(parts[:-1]) + parts[-1] + c for c, parts in decomposed.items() if nfc(c) == c]
     assert all(len(triple) == 3 and nfc(triple[:2]) == triple[2] for triple in found)
-    # The kernels rely on this: no character is both a first and a second.
-    assert not {triple[0] for triple in found} & {triple[1] for triple in found}
+    # The kernels rely on this: a first that is also a second pairs with no mark.
+    seconds = {triple[1] for triple in found}
+    assert not any(triple[0] in seconds and is_mark(triple[1], nfd) for triple in found)
     return found
 
 
@@ -101,7 +124,8 @@ def packed(rows: Iterable[Iterable[int]]) -> list[str]:
 
 
 def write(name: str, meaning: str, paragraphs: list[str]) -> None:
-    head = [f"// Made by tools/probe_unicode.py from tokenizers {tokenizers.__version__}."]
+    releases = f"{tokenizers.__version__} and {tokenizers_1.load().__version__}"
+    head = [f"// Made by tools/probe_unicode.py from tokenizers {releases}."]
     body = itertools.chain.from_iterable(textwrap.wrap(text, 100) for text in paragraphs)
     (OUTPUT / name).write_text("\n".join([*head, f"// {meaning}", *body, ""]))
 

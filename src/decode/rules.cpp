@@ -9,6 +9,16 @@
 namespace otro::decode {
 namespace {
 
+char unreserved(char byte) {
+  return static_cast<char>(std::min(static_cast<uint8_t>(byte), static_cast<uint8_t>(kIllFormed)));
+}
+
+std::string bytes_of_byte_level(std::string_view token) {
+  std::string bytes = model::from_byte_level(token).value_or(std::string(token));
+  for (char& byte : bytes) byte = unreserved(byte);
+  return bytes;
+}
+
 // Applies decoders to every token. That is sound only until one of them joins tokens up.
 class Reducer {
  public:
@@ -34,10 +44,8 @@ class Reducer {
   }
 
   void operator()(const model::ByteLevel& /*byte_level*/) {
-    for_each_token("ByteLevel", [](TokenBytes& token) {
-      if (auto bytes = model::from_byte_level(token.bytes)) token.bytes = std::move(*bytes);
-      for (char& byte : token.bytes) byte = unreserved(byte);
-    });
+    for_each_token("ByteLevel",
+                   [](TokenBytes& token) { token.bytes = bytes_of_byte_level(token.bytes); });
     is_final_ = is_fused_ = true;
   }
 
@@ -63,11 +71,6 @@ class Reducer {
   }
 
  private:
-  static char unreserved(char byte) {
-    return static_cast<char>(
-        std::min(static_cast<uint8_t>(byte), static_cast<uint8_t>(kIllFormed)));
-  }
-
   template <class Change>
   void for_each_token(std::string_view decoder, Change change) {
     if (is_final_) refuse("the ", decoder, " decoder this late in a Sequence");
@@ -83,6 +86,15 @@ class Reducer {
   bool has_first_token_rule_ = false;
 };
 
+// In format 2.0 a byte-level model ignores the decoder, and an added token outside it stays as it
+// is.
+void spell_byte_level(const model::Bpe& bpe, const TokenNames& names, Rules& rules) {
+  for (size_t id = 0; id < names.size(); ++id) {
+    const auto own = id < bpe.tokens.size() ? bpe.tokens[id] : std::nullopt;
+    if (names[id]) rules.tokens[id]->bytes = own ? bytes_of_byte_level(*own) : *names[id];
+  }
+}
+
 }  // namespace
 
 Rules find_rules(const model::Spec& spec, const TokenNames& names) {
@@ -97,6 +109,13 @@ Rules find_rules(const model::Spec& spec, const TokenNames& names) {
     if (!name) continue;
     token = TokenBytes{std::string(*name), special.contains(*name)};
     if (!spec.decoders) token->bytes.insert(0, 1, kSpaceUnlessFirst);
+  }
+  if (spec.is_format_2) {  // Format 1.0 knows a special token by its name, once that is normalized.
+    for (const auto& token : spec.added_tokens) rules.tokens[token.id]->special = token.special;
+  }
+  if (spec.is_format_2 && model::is_byte_level(spec)) {
+    spell_byte_level(spec.bpe, names, rules);
+    return rules;
   }
   Reducer reducer(rules);
   for (const model::Decoder& decoder : spec.decoders.value_or(std::vector<model::Decoder>())) {

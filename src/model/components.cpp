@@ -35,9 +35,16 @@ Enum parse_enum(std::string_view name, std::initializer_list<std::string_view> n
   return static_cast<Enum>(found - names.begin());
 }
 
+SearchPattern parse_regex(const Json& json) {
+  if (json.is<std::string_view>()) return {json.text(), true};
+  const size_t syntax = parse_enum<size_t>(json["syntax"].text(), {"oniguruma", "fancy_regex"});
+  return {json["pattern"].text(), true,
+          syntax == 0 ? RegexSyntax::kLikeOniguruma : RegexSyntax::kFancyRegex};
+}
+
 SearchPattern parse_pattern(const Json& json) {
   const auto regex = json.find("Regex");
-  SearchPattern pattern{regex ? regex->text() : json["String"].text(), regex.has_value()};
+  SearchPattern pattern = regex ? parse_regex(*regex) : SearchPattern{json["String"].text()};
   if (pattern.text.empty()) refuse("an empty pattern");
   return pattern;
 }
@@ -46,14 +53,13 @@ Replace parse_replace(const Json& json) {
   return {parse_pattern(json["pattern"]), json["content"].text()};
 }
 
-Metaspace parse_metaspace(const Json& json) {
+Metaspace parse_metaspace(const Json& json, std::string_view scheme_key = "prepend_scheme") {
   const std::string replacement = json["replacement"].text();
   if (to_code_points(replacement).size() != 1) fail("Metaspace's replacement is not one character");
   const std::string_view usual = json.get("add_prefix_space", true) ? "always" : "never";
-  return {
-      replacement,
-      parse_enum<PrependScheme>(json.get("prepend_scheme", usual), {"always", "first", "never"}),
-      json.get("split", true)};
+  return {replacement,
+          parse_enum<PrependScheme>(json.get(scheme_key, usual), {"always", "first", "never"}),
+          json.get("split", true)};
 }
 
 Normalizer parse_normalizer(const std::string& type, const Json& json) {
@@ -64,14 +70,14 @@ Normalizer parse_normalizer(const std::string& type, const Json& json) {
 }
 
 PreTokenizer parse_pre_tokenizer(const std::string& type, const Json& json) {
-  if (type == "Digits") return Digits{json["individual_digits"].as<bool>()};
+  if (type == "Digits") return Digits{json.get("individual_digits", false)};
   if (type == "Metaspace") return parse_metaspace(json);
   if (type == "ByteLevel") {
     return ByteLevel{json["add_prefix_space"].as<bool>(), json.get("use_regex", true)};
   }
   if (type != "Split") refuse("the pre-tokenizer ", in_quotes(type));
   const auto behavior = parse_enum<SplitBehavior>(
-      json["behavior"].text(),
+      json.get<std::string_view>("behavior", "Isolated"),
       {"Isolated", "Removed", "Contiguous", "MergedWithPrevious", "MergedWithNext"});
   return Split{parse_pattern(json["pattern"]), behavior, json.get("invert", false)};
 }
@@ -92,12 +98,17 @@ using Wrapping = std::array<std::vector<uint32_t>, 2>;
 Wrapping parse_template(const Json& json) {
   Wrapping sides;
   size_t texts = 0;
+  const auto add_ids = [&](const Json& ids) {
+    for (const Json& id : ids.items()) sides[texts > 0 ? 1 : 0].push_back(parse_id(id));
+  };
   for (const Json& piece : json["single"].items()) {
-    if (const auto special = piece.find("SpecialToken")) {
-      const Json token = json["special_tokens"][(*special)["id"].as<std::string_view>()];
-      for (const Json& id : token["ids"].items()) sides[texts > 0 ? 1 : 0].push_back(parse_id(id));
+    if (const auto ids = piece.find("ids")) {
+      add_ids(*ids);
+    } else if (const auto special = piece.find("SpecialToken")) {
+      add_ids(json["special_tokens"][(*special)["id"].as<std::string_view>()]["ids"]);
     } else {
-      texts += piece["Sequence"]["id"].text() == "A" ? 1 : 2;
+      const Json name = piece.find("seq") ? piece["seq"] : piece["Sequence"]["id"];
+      texts += name.text() == "A" ? 1 : 2;
     }
   }
   if (texts != 1) refuse("a template that does not hold the text exactly once");
@@ -120,6 +131,18 @@ uint32_t parse_id(const Json& json) {
 
 std::vector<Normalizer> parse_normalizers(const Json& json) {
   return parse_each(json, "normalizers", parse_normalizer);
+}
+
+PreTokenizer parse_piece_normalizer(const Json& json) {
+  const std::string type = json["type"].text();
+  if (type == "PrefixSpace") return PrefixSpace{};
+  if (type != "Metaspace") refuse("the piece normalizer ", in_quotes(type));
+  if (const std::string match = json["whitespace_match"].text(); match != "only_space") {
+    refuse("Metaspace's whitespace_match ", in_quotes(match));
+  }
+  Metaspace metaspace = parse_metaspace(json, "prepend");
+  metaspace.split = false;
+  return metaspace;
 }
 
 std::vector<PreTokenizer> parse_pre_tokenizers(const Json& json) {

@@ -7,6 +7,7 @@
 namespace otro::model {
 
 std::vector<Normalizer> parse_normalizers(const Json& json);
+PreTokenizer parse_piece_normalizer(const Json& json);
 std::vector<PreTokenizer> parse_pre_tokenizers(const Json& json);
 std::vector<Decoder> parse_decoders(const Json& json);
 // Fills in the prefix and suffix ids.

@@ -44,7 +44,7 @@ void mark_control_tokens(std::vector<AddedToken>& tokens) {
     const bool is_html =
         kHtmlElements.contains(" " + std::string(name) + " ") && !special_tags.contains(name);
     const std::u32string points = to_code_points(token.content);
-    token.control =
+    token.control |=
         token.special || (!is_html && is_mark(points.front()) && is_mark(points.back()) &&
                           std::ranges::any_of(points, is_ascii_letter));
   }

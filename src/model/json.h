@@ -24,6 +24,11 @@ class Json {
     return value;
   }
 
+  template <class T>
+  bool is() const {
+    return element_.is<T>();
+  }
+
   // Null counts as absent.
   std::optional<Json> find(std::string_view key) const {
     simdjson::dom::element member;
@@ -69,6 +74,7 @@ inline std::optional<Json> parse_record(simdjson::dom::parser& parser, std::stri
   if (!simdjson::validate_utf8(line)) fail("the file must be saved as UTF-8");
   if (error == simdjson::NUMBER_ERROR) fail("a number is malformed, or has over 64 bits");
   if (error == simdjson::STRING_ERROR) fail("a string has a bad escape, or half a surrogate pair");
+  if (line.contains("}\r{")) fail("lines must end in LF or CRLF, not in CR alone");
   fail("not one JSON object on one line");
 }
 

@@ -110,10 +110,35 @@ std::vector<AddedToken> parse_added_tokens(const Json& list, const IdsByToken& i
     if (id >= kIdLimit) refuse("an id of ", kIdLimit, " or more");
     const auto flag = [&](std::string_view name) { return entry[name].as<bool>(); };
     tokens.push_back({std::string(content), static_cast<uint32_t>(id), flag("special"),
-                      flag("normalized"), flag("single_word"), flag("lstrip"), flag("rstrip")});
+                      flag("normalized"), flag("single_word"), flag("lstrip"), flag("rstrip"),
+                      entry.get("control", false)});
   }
   mark_control_tokens(tokens);
   return tokens;
+}
+
+bool is_format_2(const Json& root) {
+  const auto version = root.get<std::string_view>("version", "1.0");
+  if (version > "2.0") refuse("format ", in_quotes(version), " of tokenizer.json");
+  return version == "2.0";
+}
+
+bool only_cuts(const PreTokenizer& step) {
+  return std::holds_alternative<Split>(step) || std::holds_alternative<Digits>(step);
+}
+
+// Format 2.0 keeps what rewrites the text outside the pre-tokenizer.
+std::vector<PreTokenizer> parse_splitting(const Json& root) {
+  std::vector<PreTokenizer> steps;
+  if (const auto part = root.find("pre_tokenizer")) steps = parse_pre_tokenizers(*part);
+  if (const auto part = root.find("piece_normalizer")) {
+    if (!std::ranges::all_of(steps, only_cuts)) {
+      refuse("a piece normalizer beside a Metaspace or ByteLevel pre-tokenizer");
+    }
+    steps.insert(steps.begin(), parse_piece_normalizer(*part));
+  }
+  if (root["model"].get("byte_level", false)) steps.emplace_back(ByteLevel{.use_regex = false});
+  return steps;
 }
 
 }  // namespace
@@ -121,17 +146,17 @@ std::vector<AddedToken> parse_added_tokens(const Json& list, const IdsByToken& i
 Spec parse_spec(std::string_view json) {
   const auto document = std::make_shared<simdjson::dom::document>();
   const Json root(parse_json(*document, without_byte_order_mark(json)), "tokenizer.json");
+  Spec spec;
+  spec.is_format_2 = is_format_2(root);
   const Json model = root["model"];
   check_model_settings(model);
   for (const char* setting : {"truncation", "padding"}) {
     if (root.find(setting)) fail(setting, " in tokenizer.json is not supported; set it to null");
   }
 
-  Spec spec;
   spec.token_storage = document;
   if (const auto part = root.find("normalizer")) spec.normalizers = parse_normalizers(*part);
-  if (const auto part = root.find("pre_tokenizer"))
-    spec.pre_tokenizers = parse_pre_tokenizers(*part);
+  spec.pre_tokenizers = parse_splitting(root);
   if (const auto part = root.find("decoder")) spec.decoders = parse_decoders(*part);
   if (const auto part = root.find("post_processor")) parse_post_processor(*part, spec);
 
@@ -144,6 +169,15 @@ Spec parse_spec(std::string_view json) {
   if (const auto list = root.find("added_tokens"))
     spec.added_tokens = parse_added_tokens(*list, ids);
   return spec;
+}
+
+bool is_byte_level(const Spec& spec) {
+  const auto found = std::ranges::find_if(spec.pre_tokenizers, [](const auto& step) {
+    return std::holds_alternative<ByteLevel>(step);
+  });
+  if (found == spec.pre_tokenizers.end()) return false;
+  if (found + 1 != spec.pre_tokenizers.end()) refuse("a pre-tokenizer after ByteLevel");
+  return true;
 }
 
 std::string minify(std::string_view json) {

@@ -1,4 +1,4 @@
-// A tokenizer.json, parsed. Names follow that format.
+// A tokenizer.json, parsed. Names follow its format 1.0, in whose terms format 2.0 is read too.
 #pragma once
 
 #include <cstdint>
@@ -26,12 +26,16 @@ struct AddedToken {
   bool single_word = false;
   bool lstrip = false;
   bool rstrip = false;
-  bool control = false;  // Not in the file: see model/control_tokens.h.
+  bool control = false;  // See model/control_tokens.h.
 };
+
+// Format 2.0 has the last two, of which the first imitates Oniguruma.
+enum class RegexSyntax : uint8_t { kOniguruma, kLikeOniguruma, kFancyRegex };
 
 struct SearchPattern {
   std::string text;
   bool is_regex = false;
+  RegexSyntax syntax = RegexSyntax::kOniguruma;
 };
 
 struct Nfc {};
@@ -69,7 +73,8 @@ struct ByteLevel {
   bool add_prefix_space = false;
   bool use_regex = true;
 };
-using PreTokenizer = std::variant<Split, Digits, Metaspace, ByteLevel>;
+struct PrefixSpace {};
+using PreTokenizer = std::variant<Split, Digits, Metaspace, ByteLevel, PrefixSpace>;
 
 struct ByteFallback {};
 struct Fuse {};
@@ -97,6 +102,7 @@ struct Bpe {
 };
 
 struct Spec {
+  bool is_format_2 = false;
   std::vector<AddedToken> added_tokens;
   std::vector<Normalizer> normalizers;
   std::vector<PreTokenizer> pre_tokenizers;
@@ -109,6 +115,8 @@ struct Spec {
 
 // Refuses, by name, whatever it does not know.
 Spec parse_spec(std::string_view json);
+
+bool is_byte_level(const Spec& spec);
 
 // The same document without its BOM and indentation.
 std::string minify(std::string_view json);

@@ -28,15 +28,6 @@ ByteSet single_byte_atoms(const std::vector<Token>& tokens) {
   return bytes;
 }
 
-bool is_byte_level(const Spec& spec) {
-  const auto found = std::ranges::find_if(spec.pre_tokenizers, [](const auto& step) {
-    return std::holds_alternative<ByteLevel>(step);
-  });
-  if (found == spec.pre_tokenizers.end()) return false;
-  if (found + 1 != spec.pre_tokenizers.end()) refuse("a pre-tokenizer after ByteLevel");
-  return true;
-}
-
 // True if every space becomes the marker, and no later step brings spaces back.
 bool marks_every_space(const Spec& spec) {
   bool marks = false;
@@ -49,6 +40,7 @@ bool marks_every_space(const Spec& spec) {
     marks |= replace->pattern.text == " " && replace->content == kSpaceMarker;
   }
   for (const PreTokenizer& step : spec.pre_tokenizers) {
+    if (std::holds_alternative<PrefixSpace>(step)) return false;
     const auto* metaspace = std::get_if<Metaspace>(&step);
     if (metaspace == nullptr) continue;
     if (metaspace->replacement != kSpaceMarker) return false;

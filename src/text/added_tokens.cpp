@@ -3,10 +3,10 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "base/fail.h"
-#include "base/public_text.h"
 #include "ct/hops.h"
 #include "text/cells.h"
 #include "text/character_set.h"
+#include "text/overlapping_tokens.h"
 #include "text/utf8.h"
 
 namespace otro::text {
@@ -40,20 +40,9 @@ lookup::PhraseTables reversed_tables(std::span<const AddedToken> tokens) {
   return lookup::PhraseTables(phrases);
 }
 
-// `tokenizers` loses such a token, or panics, where another token has swallowed it.
-void refuse_swallowed_tokens(std::span<const AddedToken> tokens, const CharacterSet& space) {
-  if (std::ranges::none_of(tokens, &AddedToken::rstrip)) return;
-  const auto is_space = [&](char32_t point) { return space.contains(point); };
-  for (const AddedToken& token : tokens) {
-    if (token.lstrip && std::ranges::all_of(to_code_points(token.content), is_space)) {
-      refuse("lstrip on an added token of whitespace, beside tokens with rstrip,");
-    }
-  }
-}
-
 }  // namespace
 
-AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marker)
+AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marker, bool is_format_2)
     : reversed_(reversed_tables(tokens)),
       has_control_tokens_(std::ranges::any_of(tokens, &AddedToken::control)) {
   const auto set_named = [&](std::string_view name) {
@@ -63,10 +52,11 @@ AddedTokens::AddedTokens(std::span<const AddedToken> tokens, bool space_is_marke
   std::vector<uint32_t> kinds;
   if (std::ranges::any_of(tokens, &AddedToken::lstrip) ||
       std::ranges::any_of(tokens, &AddedToken::rstrip)) {
-    refuse_swallowed_tokens(tokens, set_named("token space"));
+    refuse_swallowed_tokens(tokens, set_named("token space"), is_format_2);
     set_named("token space").mark(kinds, kSpace);
   }
   if (std::ranges::any_of(tokens, &AddedToken::single_word)) {
+    if (is_format_2) refuse_tokens_inside_single_words(tokens, set_named("token word"));
     set_named("token word").mark(kinds, kWord);
   }
   if (!kinds.empty()) kinds_.emplace(std::move(kinds));

@@ -24,7 +24,7 @@ class AddedTokens {
   static constexpr uint32_t kUntrusted = 4;
 
   AddedTokens() = default;
-  AddedTokens(std::span<const model::AddedToken> tokens, bool space_is_marker);
+  AddedTokens(std::span<const model::AddedToken> tokens, bool space_is_marker, bool is_format_2);
 
   void apply(Cells& cells, const RunOptions& options) const;
   bool has_control_tokens() const { return has_control_tokens_; }

@@ -25,7 +25,8 @@ ct::Words Matcher::find(const Cells& cells, size_t threads) const {
 }
 
 regex::Node parse_pattern(const model::SearchPattern& pattern) {
-  return pattern.is_regex ? regex::parse(pattern.text) : regex::literal(pattern.text);
+  return pattern.is_regex ? regex::parse(pattern.text, pattern.syntax)
+                          : regex::literal(pattern.text);
 }
 
 }  // namespace otro::text

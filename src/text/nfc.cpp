@@ -76,6 +76,7 @@ void Nfc::compose(Cells& characters, size_t threads) const {
   ct::Words starters(tile);
   ct::Words found(tile);
   ct::Buffer<FindStarters::State> states(std::size(rounds_));
+  ct::Words breaks(std::size(rounds_));
   ct::Words pairings(std::size(rounds_));
   for (size_t first = 0; first < characters.size(); first += tile) {
     const size_t count = std::min(characters.size() - first, tile);
@@ -87,6 +88,9 @@ void Nfc::compose(Cells& characters, size_t threads) const {
         ct::run(MakePairKeys{&seconds[at], size, &found[at]});
         rounds_[round].composites.look_up(&found[at], size, &found[at]);
       });
+      if (rounds_[round].has_overlaps) {
+        ct::run(DropOverlaps{&characters[first], found.data(), count, &breaks[round]});
+      }
       ct::run(JoinFirstPairs{&characters[first], starters.data(), found.data(), count,
                              &pairings[round]});
     }

@@ -12,7 +12,10 @@ class Nfc {
   static constexpr size_t kMaxMarks = 256;
   static constexpr size_t kMaxParts = 4;
 
-  static Nfc build();
+  // Those of `tokenizers` 0.23 and 1.
+  enum class Edition : uint8_t { kUnicode9, kUnicode17 };
+
+  static Nfc build(Edition edition);
 
   void apply(Cells& cells, const RunOptions& options) const;
 
@@ -24,10 +27,11 @@ class Nfc {
  private:
   // The pairs whose first has taken in a given number of characters.
   struct Round {
-    void fields(auto& archive) { archive(firsts, composites); }
+    void fields(auto& archive) { archive(firsts, composites, has_overlaps); }
 
     lookup::SparseMap firsts;      // A number for each.
     lookup::SparseMap composites;  // By that number, with the second's above kFirstBits.
+    bool has_overlaps = false;     // Some character pairs with itself.
   };
 
   Cells decompose(Cells bytes, size_t threads) const;

@@ -105,6 +105,20 @@ OTRO_KERNEL(MakePairKeys) {
   }
 }
 
+OTRO_KERNEL(DropOverlaps) {
+  const DropOverlaps job = *this;
+  const V32 parity = (positions_from(0) & splat32(1)) | splat32(kEvent);
+  Latest<> breaks(*job.last_break);
+  for (size_t i = 0; i < job.count; i += kLanes32) {
+    const V32 composite = load(job.composites + i);
+    const auto links =
+        both(are_lone_starters(load(job.characters + i)), exceeds(composite, splat32(0)));
+    const auto overlaps = both(links, breaks.up_to(unless(links, parity)) == parity);
+    store(unless(overlaps, composite), job.composites + i);
+  }
+  *job.last_break = breaks.event();
+}
+
 OTRO_KERNEL(JoinFirstPairs) {
   const JoinFirstPairs job = *this;
   Latest<> pairing(*job.last_pairing);

@@ -56,6 +56,15 @@ struct MakePairKeys {
   OTRO_DECLARE_KERNEL;
 };
 
+// Of pairs that overlap in a row, drops every second one. Tiles start at even positions.
+struct DropOverlaps {
+  const ct::Word* characters;
+  ct::Word* composites;
+  size_t count;
+  ct::Word* last_break;
+  OTRO_DECLARE_KERNEL;
+};
+
 // Lets the first character that can, after each starter, join it.
 struct JoinFirstPairs {
   ct::Word* characters;

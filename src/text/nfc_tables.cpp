@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "base/fail.h"
+#include "text/character_set.h"
 #include "text/nfc_kernels.h"
 
 namespace otro::text {
@@ -23,7 +24,7 @@ uint32_t& growing_at(std::vector<uint32_t>& values, size_t key) {
 }
 
 // By code point, the cells that it becomes.
-std::map<uint32_t, std::vector<uint32_t>> list_parts() {
+std::map<uint32_t, std::vector<uint32_t>> list_parts(const CharacterSet& unassigned) {
   std::vector<uint32_t> ranks;
   for (const auto& [point, rank] : kMarks) growing_at(ranks, point) = rank;
   const auto cell_of = [&](uint32_t point) {
@@ -35,7 +36,15 @@ std::map<uint32_t, std::vector<uint32_t>> list_parts() {
     parts[row[0]].assign_range(row | std::views::drop(1) | std::views::filter(std::identity()) |
                                std::views::transform(cell_of));
   }
+  std::erase_if(parts, [&](const auto& entry) { return unassigned.contains(entry.first); });
   return parts;
+}
+
+// A pair forms in the round that adds its last part. But Kirat Rai's vowel sign E doubles only if
+// the letter before it has taken in all that it can.
+size_t round_of(uint32_t composite, size_t parts) {
+  constexpr uint32_t kKiratRaiAi = 0x16D68;
+  return (composite == kKiratRaiAi ? Nfc::kMaxParts : parts) - 2;
 }
 
 // Gives `point` the next number, if it has none.
@@ -46,9 +55,10 @@ uint32_t number_in(std::vector<uint32_t>& numbers, uint32_t& last, uint32_t poin
 
 }  // namespace
 
-Nfc Nfc::build() {
+Nfc Nfc::build(Edition edition) {
   Nfc nfc;
-  const auto parts_of = list_parts();
+  const auto parts_of = list_parts(
+      edition == Edition::kUnicode9 ? CharacterSet::named("later normalizer") : CharacterSet());
   std::vector<uint32_t> entries;
   std::vector<std::span<const uint32_t>> rows = {{}};
   for (size_t size = kMaxParts; size > 0; --size) {
@@ -69,14 +79,17 @@ Nfc Nfc::build() {
     std::vector<uint32_t> firsts;
     std::vector<uint32_t> composites;
     uint32_t last_first = 0;
+    bool has_overlaps = false;
     for (const auto& [first, second, composite] : kCompositions) {
-      if (parts_of.at(composite).size() != round + 2) continue;
+      const auto parts = parts_of.find(composite);
+      if (parts == parts_of.end() || round_of(composite, parts->second.size()) != round) continue;
+      has_overlaps |= first == second;
       growing_at(composites, number_in(firsts, last_first, first) |
                                  number_in(seconds, last_second, second) << kFirstBits) = composite;
     }
     if (last_first >> kFirstBits != 0) fail("the NFC tables need more than kFirstBits");
     nfc.rounds_[round] = {lookup::SparseMap(std::move(firsts)),
-                          lookup::SparseMap(std::move(composites))};
+                          lookup::SparseMap(std::move(composites)), has_overlaps};
   }
   nfc.seconds_ = lookup::SparseMap(std::move(seconds));
   return nfc;

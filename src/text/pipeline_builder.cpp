@@ -30,13 +30,14 @@ std::string run_on_public_text(const Pipeline& pipeline, std::string_view text) 
 // Turns components into stages, keeping track of what the stages so far have done to the text.
 class Builder {
  public:
-  explicit Builder(bool may_use_marker) : may_use_marker_(may_use_marker) {}
+  Builder(bool may_use_marker, Nfc::Edition unicode)
+      : may_use_marker_(may_use_marker), unicode_(unicode) {}
 
   void add(const model::Nfc& /*nfc*/) {
     grow(3);
     spare_per_piece_ = 0;
     has_nfc_ = true;
-    pipeline.stages.emplace_back(Nfc::build());
+    pipeline.stages.emplace_back(Nfc::build(unicode_));
   }
 
   void add(const model::Prepend& prepend) {
@@ -81,8 +82,12 @@ class Builder {
     }
   }
 
+  void add(const model::PrefixSpace& /*space*/) {
+    add_prefixer({.text = " ", .unless_present = true});
+  }
+
   void add(const model::ByteLevel& byte_level) {
-    if (byte_level.add_prefix_space) add_prefixer({.text = " ", .unless_present = true});
+    if (byte_level.add_prefix_space) add(model::PrefixSpace{});
     if (byte_level.use_regex) add_splitter(regex::parse(kByteLevelRegex), SplitBehavior::kIsolated);
   }
 
@@ -141,6 +146,7 @@ class Builder {
   }
 
   bool may_use_marker_;
+  Nfc::Edition unicode_;
   bool has_nfc_ = false;
   bool has_split_ = false;
   size_t growth_ = 1;
@@ -169,7 +175,8 @@ std::vector<model::AddedToken> tokens_with(const model::Spec& spec, bool normali
 }  // namespace
 
 BuiltPipeline build_pipeline(const model::Spec& spec, const model::Vocabulary& vocabulary) {
-  Builder builder(vocabulary.space_is_marker);
+  Builder builder(vocabulary.space_is_marker,
+                  spec.is_format_2 ? Nfc::Edition::kUnicode17 : Nfc::Edition::kUnicode9);
   const auto raw_tokens = tokens_with(spec, false);
   builder.count_holes_of(raw_tokens);
   builder.add_all(replacing_first(spec.normalizers));
@@ -188,10 +195,11 @@ BuiltPipeline build_pipeline(const model::Spec& spec, const model::Vocabulary& v
     contents.push_back(has_markers ? replace_all(token.content, " ", kSpaceMarker) : token.content);
   }
   if (!normalized_tokens.empty()) {
-    stages.emplace_back(AddedTokens(normalized_tokens, builder.space_is_marker));
+    stages.emplace_back(AddedTokens(normalized_tokens, builder.space_is_marker, spec.is_format_2));
     builder.count_holes_of(normalized_tokens);
   }
-  if (!raw_tokens.empty()) stages.emplace(stages.begin(), AddedTokens(raw_tokens, false));
+  if (!raw_tokens.empty())
+    stages.emplace(stages.begin(), AddedTokens(raw_tokens, false, spec.is_format_2));
 
   builder.add_all(spec.pre_tokenizers);
   if (vocabulary.has_unknown_atoms()) stages.emplace_back(UnknownAtoms(spec.bpe, vocabulary));

@@ -61,6 +61,7 @@ char32_t Reader::literal() {
     return point;
   }
   if (skip("x")) return code_below(0x80, 2);  // Larger ones are raw bytes.
+  if (is_fancy() && next_is_one_of("<>")) start.refuse_here("word boundary");
   const char32_t point = any_character();
   if (const size_t at = std::u32string_view(U"nrtfv").find(point); at != std::string_view::npos) {
     return U"\n\r\t\f\v"[at];
@@ -79,6 +80,7 @@ std::optional<CharacterSet> Reader::named_set(bool in_class) {
     name = "Nd";
   } else if (skip("\\w") || skip("\\W")) {
     name = in_class ? "regex word in class" : "regex word";
+    if (is_fancy()) name = "token word";
   } else if (skip("\\p{") || skip("\\P{")) {
     negated ^= skip("^");
     name = rest_.substr(0, rest_.find_first_of("} "));
@@ -91,17 +93,24 @@ std::optional<CharacterSet> Reader::named_set(bool in_class) {
   return negated ? ~CharacterSet::named(name) : CharacterSet::named(name);
 }
 
+void Reader::refuse_set_operator() const {
+  if (syntax_ == model::RegexSyntax::kOniguruma) return;
+  if (rest_.starts_with("--") || rest_.starts_with("~~")) refuse_here("operator in a class");
+}
+
 CharacterSet Reader::bracketed(bool ignore_case) {
   const bool negated = skip("^");
   CharacterSet set;
   do {
     if (next_is_one_of("[]") || rest_.starts_with("&&")) refuse_here("nested or empty class");
+    refuse_set_operator();
     if (const auto named = named_set(true)) {
       if (rest_.starts_with('-') && !rest_.starts_with("-]")) refuse_here("range");
       set = set | *named;
       continue;
     }
     const char32_t first = literal();
+    refuse_set_operator();
     const bool is_range = !rest_.starts_with("-]") && skip("-");
     if (is_range && (next_is_one_of("[") || rest_.starts_with("&&"))) refuse_here("range");
     const char32_t last = is_range ? literal() : first;

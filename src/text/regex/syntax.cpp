@@ -33,7 +33,7 @@ Node possessive(Node repeat) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view pattern) : reader_(pattern) {}
+  Parser(std::string_view pattern, model::RegexSyntax syntax) : reader_(pattern, syntax) {}
 
   Node whole() {
     Node node = choice({});
@@ -74,8 +74,9 @@ class Parser {
   Node atom(Context context) {
     if (reader_.next_is_one_of("^")) reader_.refuse_here("anchor");
     if (reader_.next_is_one_of("?*+{")) reader_.refuse_here("quantifier");
-    if (reader_.skip("$")) return Node::lookahead(CharacterSet::of('\n'), true);
-    if (reader_.skip("\\z")) return Node::lookahead({}, true);
+    if (!reader_.is_fancy() && reader_.skip("$"))
+      return Node::lookahead(CharacterSet::of('\n'), true);
+    if (reader_.skip("$") || reader_.skip("\\z")) return Node::lookahead({}, true);
     if (reader_.next_is_one_of("(")) return group(context);
     return Node::character(reader_.character_set(context.ignore_case));
   }
@@ -140,9 +141,9 @@ bool Node::can_match_nothing() const {
   return std::ranges::all_of(children, &Node::can_match_nothing);
 }
 
-Node parse(std::string_view pattern) {
+Node parse(std::string_view pattern, model::RegexSyntax syntax) {
   if (pattern.size() > kMaxPatternBytes) refuse("a regex of over ", kMaxPatternBytes, " bytes");
-  Node node = Parser(pattern).whole();
+  Node node = Parser(pattern, syntax).whole();
   if (node.can_match_nothing()) refuse("a regex that can match the empty string");
   return node;
 }

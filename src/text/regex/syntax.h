@@ -1,10 +1,12 @@
-// The part of Oniguruma's syntax that tokenizers use. The rest is refused by name.
+// The part of Oniguruma's and fancy-regex's syntax that tokenizers use. The rest is refused by
+// name.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
+#include "model/spec.h"
 #include "text/character_set.h"
 
 namespace otro::text::regex {
@@ -34,7 +36,7 @@ struct Node {
   bool lazy = false;
 };
 
-Node parse(std::string_view pattern);
+Node parse(std::string_view pattern, model::RegexSyntax syntax = model::RegexSyntax::kOniguruma);
 Node literal(std::string_view text);
 
 }  // namespace otro::text::regex
