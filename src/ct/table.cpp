@@ -38,7 +38,7 @@ bool sorting_pays(const Table& table, size_t count) {
   const bool is_wide = active_isa() == Isa::kAvx512;
   const size_t scan = table.bytes.size() / (is_wide ? 128 : 16);
   const size_t scans = divide_up(count, vector_bytes(active_isa()));
-  return scans * scan > (is_wide ? 12 * scan + 30 * count : 3 * scan + 70 * count);
+  return scans * scan > (is_wide ? 12 * scan + 30 * count : 4 * scan + 70 * count);
 }
 
 }  // namespace
