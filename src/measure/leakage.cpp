@@ -95,7 +95,7 @@ void Leakage::add(std::string_view prompt) {
 std::string Leakage::report() const {
   if (sightings_.empty()) fail("it has no prompts");
   const size_t root = oram::square_root_of(
-      oram::HashedEntries::shape_for(Internals::of(tokenizer_).merge.entries().size()));
+      oram::HashedEntries::shape_for(Internals::of(tokenizer_).merge.entry_count()));
   const Observe nothing = [](const Sighting& /*sighting*/) { return 0; };
   const std::pair<std::string, Observe> views[] = {
       {"no ORAM: every key", &Sighting::keys},

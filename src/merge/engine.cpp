@@ -18,16 +18,13 @@ constexpr size_t kBatch = 4096;
 
 Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     : byte_level_(vocabulary.byte_level), byte_ids_(vocabulary.byte_ids) {
-  std::vector<oram::Entry> entries;
+  std::vector<model::Merge> pairs = bpe.merges;
   std::vector<lookup::Phrase> whole_pieces;
   std::vector<uint32_t> joined(byte_level_ ? 0 : 1 << 16);
-  entries.reserve(bpe.merges.size());
-  uint32_t rank = 0;
-  for (const auto& [left, right, id] : bpe.merges) entries.push_back({left, right, id, rank++});
   for (uint32_t id = 0; id < vocabulary.tokens.size(); ++id) {
     const model::Token& token = vocabulary.tokens[id];
     if (token.origin == model::Token::Origin::kAtom) {
-      entries.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id, 0});
+      pairs.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id});
     } else if (token.origin == model::Token::Origin::kWholePiece) {
       whole_pieces.push_back({token.text, id, true});
     } else if (token.origin == model::Token::Origin::kMerge && !byte_level_) {
@@ -36,8 +33,18 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     }
   }
   joined_bytes_ = lookup::SparseMap(std::move(joined));
-  entries_ = Array(std::move(entries));
+  pairs.shrink_to_fit();
+  pairs_ = Array(std::move(pairs));
   if (!whole_pieces.empty()) whole_pieces_.emplace(whole_pieces);
+}
+
+std::vector<oram::Entry> Engine::entries() const {
+  std::vector<oram::Entry> entries;
+  entries.reserve(pairs_.size());
+  for (uint32_t rank = 0; const auto& [left, right, id] : pairs_) {
+    entries.push_back({left, right, id, left == oram::Entry::kAtom ? 0 : rank++});
+  }
+  return entries;
 }
 
 void Engine::take_whole_pieces(Cells& cells) const {

@@ -18,7 +18,8 @@ class Engine {
   Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary);
 
   // What the Table must hold.
-  std::span<const oram::Entry> entries() const { return {entries_.data(), entries_.size()}; }
+  std::vector<oram::Entry> entries() const;
+  size_t entry_count() const { return pairs_.size(); }
 
   // Settles which pieces there are. It makes no look-ups.
   void prepare(text::Cells& cells) const;
@@ -28,7 +29,7 @@ class Engine {
   void find_tokens(text::Cells& cells, oram::Table& table) const;
 
   void fields(auto& archive) {
-    archive(entries_, byte_level_, byte_ids_, whole_pieces_, joined_bytes_);
+    archive(pairs_, byte_level_, byte_ids_, whole_pieces_, joined_bytes_);
   }
 
  private:
@@ -36,7 +37,7 @@ class Engine {
   void cut_between_words(text::Cells& cells) const;
   void find_atoms(text::Cells& cells, oram::Table& table) const;
 
-  Array<oram::Entry> entries_;
+  Array<model::Merge> pairs_;  // The merges by rank, and then the atoms.
   bool byte_level_ = false;
   ct::Table byte_ids_;
   lookup::SparseMap joined_bytes_;                    // 1 for two bytes that some merge joins.

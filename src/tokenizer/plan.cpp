@@ -24,7 +24,7 @@ Plan::Plan(Tokenizer tokenizer, const EngineOptions& options)
 
 oram::BlockShape Plan::block_shape(Direction direction) const {
   if (direction == Direction::kDecode) return compiled().decoder.texts().block_shape();
-  return oram::HashedEntries::shape_for(compiled().merge.entries().size());
+  return oram::HashedEntries::shape_for(compiled().merge.entry_count());
 }
 
 oram::PoolShape Plan::pool_shape(Direction direction) const {
