@@ -48,18 +48,20 @@ struct Locate {
   OTRO_DECLARE_KERNEL;
 };
 
-// For a table of 2, 4 or 5 planes.
+// For a table of 2 to 5 planes.
 struct Fetch {
   ct::TableView table;
   size_t planes;
   Planes slots;
   size_t count;
   Planes entries;
+  size_t filled_planes;  // Those past the table's get zeros.
   OTRO_DECLARE_KERNEL;
 };
 
-inline void fetch(const ct::Table& table, Planes slots, size_t count, Planes entries) {
-  ct::run(Fetch{table.view(), table.planes, slots, count, entries});
+inline void fetch(const ct::Table& table, Planes slots, size_t count, Planes entries,
+                  size_t filled_planes = 0) {
+  ct::run(Fetch{table.view(), table.planes, slots, count, entries, filled_planes});
 }
 
 struct MarkBytes {

@@ -8,8 +8,8 @@ namespace {
 
 void fetch_records(const Shelf& shelf, size_t count, Planes records) {
   const Planes slots = records.after(kRecordPlanes);
-  fetch(shelf.links, slots, count, records);
-  fetch(shelf.values, slots, count, records.after(kLinkPlanes));
+  fetch(shelf.links, slots, count, records, kLinkPlanes);
+  fetch(shelf.values, slots, count, records.after(kLinkPlanes), kValuePlanes);
 }
 
 void locate_and_fetch(const Shelf& shelf, Planes hashes, size_t count, Planes records) {

@@ -36,7 +36,12 @@ Shelvings by_length(const std::vector<Pattern>& patterns) {
 Marks fold(const std::vector<Pattern>& patterns, size_t kind, Shelvings& shelvings) {
   const FoldKind how = kFoldKinds[kind];
   std::vector<std::string_view> sample;
-  for (size_t i = 0; i < patterns.size(); i += kSampleStep) sample.push_back(patterns[i].text);
+  for (const Shelving& shelving : shelvings) {
+    if (shelving.unfolded.size() < how.least_shelf) continue;
+    for (const uint32_t i : shelving.unfolded | std::views::stride(kSampleStep)) {
+      sample.push_back(patterns[i].text);
+    }
+  }
   const Marks marks = choose_marks(sample, how);
   std::vector<uint8_t> takers(patterns.size());
   for (auto& [unfolded, folded, shelf_sets] : shelvings) {
@@ -51,6 +56,11 @@ Marks fold(const std::vector<Pattern>& patterns, size_t kind, Shelvings& shelvin
     }
   }
   return marks;
+}
+
+ct::Table narrowest_table(std::span<const uint64_t> values) {
+  constexpr size_t kFewestFetched = 2;
+  return {values, std::max(kFewestFetched, divide_up(std::bit_width(std::ranges::max(values)), 8))};
 }
 
 class LevelBuilder {
@@ -114,12 +124,14 @@ class LevelBuilder {
       if (pattern.text.size() == 1) continue;
       const size_t suffix_length = patterns_[pattern.suffix].text.size();
       suffix_lengths |= 1U << suffix_length;
-      links[slot] |= suffix_length | uint64_t{slot_of_[pattern.prefix]} << 8 * kPrefixSlotLow |
-                     uint64_t{slot_of_[pattern.suffix]} << 8 * kSuffixSlotLow;
+      uint64_t longer = slot_of_[pattern.prefix];
+      uint64_t shorter = slot_of_[pattern.suffix];
+      if (2 * suffix_length > pattern.text.size()) std::swap(longer, shorter);
+      links[slot] |= suffix_length | longer % 256 << 8 * kLongHalfLow |
+                     shorter % 256 << 8 * kShortHalfLow | longer / 256 << 8 * kLongHalfHigh |
+                     shorter / 256 << 8 * kShortHalfHigh;
     }
-    return {std::move(hashed.hash),
-            {links, kLinkPlanes},
-            {values, kValuePlanes},
+    return {std::move(hashed.hash), narrowest_table(links), narrowest_table(values),
             static_cast<uint8_t>(first_slot >> 8)};
   }
 

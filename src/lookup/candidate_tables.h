@@ -14,13 +14,14 @@
 
 namespace otro::lookup {
 
-// The planes of a record. Two tables hold them, because nine results overflow the registers.
+// The planes of a record. Two tables hold them, because nine results overflow the registers. Each
+// table leaves out its last planes where they are all zero.
 enum RecordPlane : uint8_t {
   kSuffixLength,  // With kWholePieceOnly on top. Zero in an empty slot.
-  kPrefixSlotLow,
-  kPrefixSlotHigh,
-  kSuffixSlotLow,
-  kSuffixSlotHigh,
+  kLongHalfLow,   // Of the slot. If the halves are equal, the prefix counts as longer.
+  kShortHalfLow,
+  kLongHalfHigh,
+  kShortHalfHigh,
   kLinkPlanes,
   kNumberLow = kLinkPlanes,
   kNumberHigh,
@@ -33,7 +34,7 @@ constexpr uint8_t kWholePieceOnly = 0x80;
 
 struct Shelf {
   void fields(auto& archive) { archive(hash, links, values, first_slot_high); }
-  bool is_sound() const { return links.planes == kLinkPlanes && values.planes == kValuePlanes; }
+  bool is_sound() const { return links.planes <= kLinkPlanes && values.planes <= kValuePlanes; }
 
   PerfectHash hash;
   ct::Table links;

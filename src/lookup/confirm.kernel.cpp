@@ -9,28 +9,34 @@ namespace {
 
 // The sightings of the two halves that each record names.
 struct SeenHalves {
-  V8 prefix[Sightings::kPlanes];
-  V8 suffix[kSlotPlanes];
+  V8 longer[kSlotPlanes];
+  V8 shorter[kSlotPlanes];
+  V8 prefix_number[2];
 };
 
 OTRO_INLINE SeenHalves look_at_halves(const Confirm& job, V8 suffix_length, size_t at) {
   const V8 miss = splat8(kMiss);
-  SeenHalves seen = {{miss, miss, miss, miss}, {miss, miss}};
+  SeenHalves seen = {{miss, miss}, {miss, miss}, {miss, miss}};
   const size_t here = Sightings::kBlockStart + at;
-  for (uint32_t bits = job.suffix_lengths; bits != 0; bits &= bits - 1) {
-    const auto length = static_cast<size_t>(__builtin_ctz(bits));
-    const auto splits_here = suffix_length == splat8(length);
-    const auto& prefix = job.sightings[job.length - length].planes;
-    const auto& suffix = job.sightings[length].planes;
-    OTRO_UNROLL
-    for (size_t i = 0; i < Sightings::kPlanes; ++i) {
-      seen.prefix[i] = select(splits_here, load(prefix[i] + here - length), seen.prefix[i]);
+  const auto look = [&](uint32_t lengths, V8(&prefix_slot)[2], V8(&suffix_slot)[2]) OTRO_INLINED {
+    for (; lengths != 0; lengths &= lengths - 1) {
+      const auto length = static_cast<size_t>(__builtin_ctz(lengths));
+      const auto splits_here = suffix_length == splat8(length);
+      const auto take = [&](const Byte* from, V8& to)
+                            OTRO_INLINED { to = select(splits_here, load(from), to); };
+      const auto& prefix = job.sightings[job.length - length].planes;
+      const auto& suffix = job.sightings[length].planes;
+      OTRO_UNROLL
+      for (size_t i = 0; i < 2; ++i) {
+        take(prefix[Sightings::kSlotLow + i] + here - length, prefix_slot[i]);
+        take(prefix[Sightings::kNumberLow + i] + here - length, seen.prefix_number[i]);
+        take(suffix[Sightings::kSlotLow + i] + here, suffix_slot[i]);
+      }
     }
-    OTRO_UNROLL
-    for (size_t i = 0; i < kSlotPlanes; ++i) {
-      seen.suffix[i] = select(splits_here, load(suffix[i] + here), seen.suffix[i]);
-    }
-  }
+  };
+  const uint32_t up_to_half = (2U << job.length / 2) - 1;
+  look(job.suffix_lengths & up_to_half, seen.longer, seen.shorter);
+  look(job.suffix_lengths & ~up_to_half, seen.shorter, seen.longer);
   return seen;
 }
 
@@ -42,8 +48,8 @@ OTRO_INLINE void confirm_vector(const Confirm& job, size_t at) {
   const SeenHalves seen = look_at_halves(job, suffix_length, at);
 
   const V8 wrong_halves =
-      (seen.prefix[0] ^ record(kPrefixSlotLow)) | (seen.prefix[1] ^ record(kPrefixSlotHigh)) |
-      (seen.suffix[0] ^ record(kSuffixSlotLow)) | (seen.suffix[1] ^ record(kSuffixSlotHigh));
+      (seen.longer[0] ^ record(kLongHalfLow)) | (seen.longer[1] ^ record(kLongHalfHigh)) |
+      (seen.shorter[0] ^ record(kShortHalfLow)) | (seen.shorter[1] ^ record(kShortHalfHigh));
   const V8 past_piece = hn::SaturatedSub(length, load(job.reach + at));
   const auto is_sighted = ((job.length > 1 ? wrong_halves : zero) | past_piece) == zero;
   const V8 part_of_piece = unless(load(job.whole + at) == length, splat8(kWholePieceOnly));
@@ -64,8 +70,8 @@ OTRO_INLINE void confirm_vector(const Confirm& job, size_t at) {
   store(number_high, out[Candidates::kNumberHigh] + at);
   store(record(kExtraLow), out[Candidates::kExtraLow] + at);
   store(record(kExtraHigh), out[Candidates::kExtraHigh] + at);
-  store(seen.prefix[Sightings::kNumberLow], out[Candidates::kPrefixNumberLow] + at);
-  store(seen.prefix[Sightings::kNumberHigh], out[Candidates::kPrefixNumberHigh] + at);
+  store(seen.prefix_number[0], out[Candidates::kPrefixNumberLow] + at);
+  store(seen.prefix_number[1], out[Candidates::kPrefixNumberHigh] + at);
   store(suffix_length, out[Candidates::kSuffixLength] + at);
 }
 

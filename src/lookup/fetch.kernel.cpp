@@ -47,8 +47,12 @@ OTRO_INLINE void fetch_if_planes_are(const Fetch& job) {
 OTRO_KERNEL(Fetch) {
   const Fetch job = *this;
   fetch_if_planes_are<2>(job);
+  fetch_if_planes_are<3>(job);
   fetch_if_planes_are<4>(job);
   fetch_if_planes_are<5>(job);
+  for (size_t plane = job.planes; plane < job.filled_planes; ++plane) {
+    for (size_t at = 0; at < job.count; at += kLanes8) store(splat8(0), job.entries[plane] + at);
+  }
 }
 
 }  // namespace otro::lookup

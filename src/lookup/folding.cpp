@@ -22,10 +22,6 @@ struct Window {
   std::string_view rest;
 };
 
-bool serves(FoldKind kind, std::string_view text) {
-  return text.size() >= kind.run && text.size() <= kind.longest;
-}
-
 // Marks the byte that gains the shelf most windows, if any gains some.
 bool mark_best_byte(const std::vector<Window>& windows, uint8_t shelf, Marks& marks) {
   std::array<int, 256> gains{};
@@ -45,7 +41,7 @@ bool mark_best_byte(const std::vector<Window>& windows, uint8_t shelf, Marks& ma
 }  // namespace
 
 uint8_t shelves_that_take(std::string_view text, FoldKind kind, const Marks& marks) {
-  if (!serves(kind, text)) return 0;
+  if (text.size() < kind.run) return 0;
   const auto takers = [&](bool at_start) {
     const Window window(text, kind.run, at_start);
     return marks[window.marked] & ~window.marks_of_rest(marks);
@@ -58,7 +54,7 @@ Marks choose_marks(std::span<const std::string_view> texts, FoldKind kind) {
   for (unsigned shelf = 1; shelf < 1 << kShelves; shelf *= 2) {
     std::vector<Window> windows;
     for (const std::string_view text : texts) {
-      if (serves(kind, text) && shelves_that_take(text, kind, marks) == 0) {
+      if (text.size() >= kind.run && shelves_that_take(text, kind, marks) == 0) {
         windows.emplace_back(text, kind.run, (shelf & kShelvesByStart) != 0);
       }
     }

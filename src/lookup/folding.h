@@ -14,11 +14,10 @@ namespace otro::lookup {
 
 struct FoldKind {
   size_t run;
-  size_t longest;      // Of the strings that it serves.
   size_t least_shelf;  // A smaller one saves less than folding and unfolding cost.
 };
 // A string goes to the first kind that takes it.
-constexpr FoldKind kFoldKinds[] = {{8, SIZE_MAX, 3500}, {4, SIZE_MAX, 250}, {2, 3, 600}};
+constexpr FoldKind kFoldKinds[] = {{8, 3500}, {4, 250}, {2, 500}};
 constexpr size_t kFolds = std::size(kFoldKinds);
 constexpr size_t kLongestRun = kFoldKinds[0].run;
 constexpr size_t kShortestRun = kFoldKinds[kFolds - 1].run;
