@@ -86,8 +86,7 @@ class Reducer {
   bool has_first_token_rule_ = false;
 };
 
-// In format 2.0 a byte-level model ignores the decoder, and an added token outside it stays as it
-// is.
+// In format 2.0 a byte-level model ignores the decoder. Added tokens outside it stay as they are.
 void spell_byte_level(const model::Bpe& bpe, const TokenNames& names, Rules& rules) {
   for (size_t id = 0; id < names.size(); ++id) {
     const auto own = id < bpe.tokens.size() ? bpe.tokens[id] : std::nullopt;
