@@ -37,7 +37,7 @@ Enum parse_enum(std::string_view name, std::initializer_list<std::string_view> n
 
 SearchPattern parse_regex(const Json& json) {
   if (json.is<std::string_view>()) return {json.text(), true};
-  const size_t syntax = parse_enum<size_t>(json["syntax"].text(), {"oniguruma", "fancy_regex"});
+  const auto syntax = parse_enum<size_t>(json["syntax"].text(), {"oniguruma", "fancy_regex"});
   return {json["pattern"].text(), true,
           syntax == 0 ? RegexSyntax::kLikeOniguruma : RegexSyntax::kFancyRegex};
 }
