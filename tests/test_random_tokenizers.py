@@ -50,7 +50,8 @@ def compare(driver, make_spec, add_cases, seeds, make_oracle=Tokenizer.from_str)
         try:
             add_cases(generators[i], specs[i], cases)
         except BaseException as error:  # The oracle gives up on some of the rest.
-            if type(error).__name__ != "PanicException" and "backtracking" not in str(error):
+            is_over_limit = make_oracle is Release1 and "backtracking" in str(error)
+            if type(error).__name__ != "PanicException" and not is_over_limit:
                 raise
             continue
         settings = {key: value for key, value in specs[i].items() if key != "model"}

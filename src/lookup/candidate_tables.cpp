@@ -59,8 +59,7 @@ Marks fold(const std::vector<Pattern>& patterns, size_t kind, Shelvings& shelvin
 }
 
 ct::Table narrowest_table(std::span<const uint64_t> values) {
-  constexpr size_t kFewestFetched = 2;
-  return {values, std::max(kFewestFetched, divide_up(std::bit_width(std::ranges::max(values)), 8))};
+  return {values, std::max(kFewestPlanes, divide_up(std::bit_width(std::ranges::max(values)), 8))};
 }
 
 class LevelBuilder {

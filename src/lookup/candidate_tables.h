@@ -4,6 +4,7 @@
 // The text ends in that pattern exactly when it had those halves in the right places.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -30,11 +31,15 @@ enum RecordPlane : uint8_t {
   kRecordPlanes,
 };
 constexpr size_t kValuePlanes = kRecordPlanes - kLinkPlanes;
+constexpr size_t kFewestPlanes = 2;  // That Fetch takes.
 constexpr uint8_t kWholePieceOnly = 0x80;
 
 struct Shelf {
   void fields(auto& archive) { archive(hash, links, values, first_slot_high); }
-  bool is_sound() const { return links.planes <= kLinkPlanes && values.planes <= kValuePlanes; }
+  bool is_sound() const {
+    return std::min(links.planes, values.planes) >= kFewestPlanes && links.planes <= kLinkPlanes &&
+           values.planes <= kValuePlanes;
+  }
 
   PerfectHash hash;
   ct::Table links;
