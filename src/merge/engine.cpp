@@ -18,13 +18,13 @@ constexpr size_t kBatch = 4096;
 
 Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     : byte_level_(vocabulary.byte_level), byte_ids_(vocabulary.byte_ids) {
-  std::vector<model::Merge> pairs = bpe.merges;
+  std::vector<model::Merge> atoms;
   std::vector<lookup::Phrase> whole_pieces;
   std::vector<uint32_t> joined(byte_level_ ? 0 : 1 << 16);
   for (uint32_t id = 0; id < vocabulary.tokens.size(); ++id) {
     const model::Token& token = vocabulary.tokens[id];
     if (token.origin == model::Token::Origin::kAtom) {
-      pairs.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id});
+      atoms.push_back({oram::Entry::kAtom, vocabulary.atom_key(token), id});
     } else if (token.origin == model::Token::Origin::kWholePiece) {
       whole_pieces.push_back({token.text, id, true});
     } else if (token.origin == model::Token::Origin::kMerge && !byte_level_) {
@@ -33,7 +33,10 @@ Engine::Engine(const model::Bpe& bpe, const model::Vocabulary& vocabulary)
     }
   }
   joined_bytes_ = lookup::SparseMap(std::move(joined));
-  pairs.shrink_to_fit();
+  std::vector<model::Merge> pairs;
+  pairs.reserve(bpe.merges.size() + atoms.size());
+  pairs.append_range(bpe.merges);
+  pairs.append_range(atoms);
   pairs_ = Array(std::move(pairs));
   if (!whole_pieces.empty()) whole_pieces_.emplace(whole_pieces);
 }
